@@ -1,0 +1,1 @@
+"""A controller for home-built sensor chessboards."""

@@ -1,0 +1,1 @@
+"""From sensor readings to moves. Pure: no I/O, threads or clock."""

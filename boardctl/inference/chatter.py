@@ -1,0 +1,43 @@
+"""Slows down a square that keeps flipping, before its readings reach the journal or the game.
+
+Past a free allowance, each flip let through makes the square hold still a little longer for the
+next. Between two moves a square can then add only about 3,000 lines in a day, or 56,000 in a year.
+"""
+
+from chess import Bitboard, Square, scan_forward
+
+FREE_FLIPS = 100
+HOLD_PER_FLIP_MS = 20
+
+
+class ChatterGate:
+    def __init__(self, occupied: Bitboard) -> None:
+        self._raw = self._passed = occupied
+        self._flips = [0] * 64
+        self._due: dict[Square, int] = {}
+        self.chattering: Bitboard = 0
+
+    @property
+    def due_ms(self) -> int | None:
+        return min(self._due.values(), default=None)
+
+    def filter(self, ms: int, raw: Bitboard) -> Bitboard:
+        for square in scan_forward(raw ^ self._raw):
+            hold_ms = max(0, self._flips[square] - FREE_FLIPS) * HOLD_PER_FLIP_MS
+            if self._due.pop(square, None) is None:
+                self._due[square] = ms + hold_ms
+            if hold_ms:
+                self.chattering |= 1 << square
+        self._raw = raw
+        for square in [square for square, due in self._due.items() if due <= ms]:
+            del self._due[square]
+            self._passed ^= 1 << square
+            self._flips[square] += 1
+        return self._passed
+
+    def forgive(self) -> None:
+        """Play has moved on, so some of the flips were a hand's."""
+        self._flips = [flips * 3 // 4 for flips in self._flips]
+        self.chattering = sum(
+            1 << square for square in scan_forward(self.chattering) if self._flips[square] > FREE_FLIPS // 4
+        )

@@ -1,0 +1,155 @@
+"""Proposes what may have happened next in a story: a move, a takeback or, in trouble, a guess."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import chess
+from chess import BB_ALL, BB_BACKRANKS, Bitboard, Square
+
+from boardctl.inference import costs
+from boardctl.inference.evidence import follow
+from boardctl.inference.position import Position, Step
+from boardctl.inference.sensors import Sensors, squares
+from boardctl.inference.story import Story
+
+MAX_DEPTH = 3
+MAX_STEPS = 120
+"""Steps tried for one reading, which bounds the time that any reading can take."""
+MAX_DISAGREEMENT = 10
+"""A board further than this from a story is not being played on."""
+_CACHE_SIZE = 400
+
+
+class Extender:
+    def __init__(self, sensors: Sensors) -> None:
+        self._sensors = sensors
+        self._steps: dict[tuple[Position, Square, Square], list[Step]] = {}
+        self._found: list[Story] = []
+        self._budget = 0
+
+    def sequels(self, stories: list[Story], changed: Bitboard) -> list[Story]:
+        """Continuations that the squares just `changed` have shown. Earlier ones were proposed at their time."""
+        self._found, self._budget = [], MAX_STEPS
+        for story in stories:
+            self._extend(story, changed, MAX_DEPTH)
+        return self._found
+
+    def guesses(self, stories: list[Story]) -> list[Story]:
+        """Continuations that need a failed sensor or a broken rule, for when nothing plainer fits."""
+        self._found, self._budget = [], 2 * MAX_STEPS
+        for story in stories:
+            wrong = story.disagreement(self._sensors.occupied)
+            if wrong.bit_count() <= MAX_DISAGREEMENT:
+                for step in (*self._irregular_steps(story, wrong), *self._half_seen_steps(story, wrong)):
+                    self._try(story, step, MAX_DEPTH, guessing=True)
+                self._fade(story, wrong)
+                if story.rewinding:
+                    self._change_mind(story)
+        return self._found
+
+    def _extend(self, story: Story, changed: Bitboard, depth: int) -> None:
+        line, occupied, excused = story.line, self._sensors.occupied, story.excused
+        position = line.position
+        wrong = (position.occupied ^ occupied) & ~excused
+        board = position.board
+        if not (wrong or excused or board.chess960) or wrong.bit_count() > MAX_DISAGREEMENT:
+            return
+        lifted = position.movers & (~occupied | excused)
+        if lifted:
+            for origin in squares(lifted):
+                targets = position.reach(origin) & (occupied | excused)
+                if not changed >> origin & 1 and not (board.ep_square and changed & wrong & ~occupied):
+                    targets &= changed
+                for target in squares(targets):
+                    for step in self._legal_steps(position, origin, target):
+                        self._try(story, step, depth)
+        may_castle = board.castling_rights and changed & BB_BACKRANKS
+        if may_castle and (board.chess960 or position.mask(lifted) & board.kings):
+            for step in position.castlings():
+                if changed & step.touched:
+                    self._try(story, step, depth)
+        last = line.step
+        if last and changed & last.touched and wrong & last.touched and (occupied | excused) >> last.origin & 1:
+            self._take_back(story, last, depth)
+
+    def _try(self, story: Story, step: Step, depth: int, *, guessing: bool = False) -> None:
+        self._budget -= 1
+        if self._budget >= 0 and (sequel := follow(story, step, self._sensors, guessing=guessing)):
+            self._keep(sequel, depth)
+
+    def _keep(self, story: Story, depth: int) -> None:
+        self._found.append(story)
+        if depth > 1:
+            self._extend(story, BB_ALL, depth - 1)
+
+    def _take_back(self, story: Story, last: Step, depth: int) -> None:
+        base = story.line.before
+        step = last.undone(base.position, costs.FURTHER_TAKEBACK if story.rewinding else costs.TAKEBACK)
+        if sequel := follow(story, step, self._sensors, guessing=False):
+            sequel.line, sequel.rewinds = base, story.rewinds_to(base, sequel.done_ms)
+            sequel.captures, sequel.unseen = story.captures, story.unseen
+            self._keep(sequel, depth)
+
+    def _fade(self, story: Story, wrong: Bitboard) -> None:
+        """The piece just moved is where it landed, but off-centre."""
+        last, sensors = story.line.step, self._sensors
+        for square in (*last.filled, *last.replaced) if last else ():
+            if wrong >> square & 1 and sensors.faded(square) and sensors.filled_ms[square] >= story.lifted_ms:
+                faded = story.fork(story.line, story.cost + costs.FADED, story.lifted_ms, story.done_ms)
+                faded.excused |= 1 << square
+                self._keep(faded, MAX_DEPTH)
+
+    def _change_mind(self, story: Story) -> None:
+        """The last piece of a rewind goes straight to its new square."""
+        last, base = story.line.step, story.line.before
+        if last and self._sensors.changed_ms[last.target] > story.done_ms:
+            cost = story.cost + costs.FURTHER_TAKEBACK + costs.CHANGED_MIND
+            rewound = story.fork(base, cost, story.lifted_ms, story.done_ms)
+            rewound.rewinds = story.rewinds_to(base, story.done_ms)
+            rewound.excused |= 1 << last.origin
+            first = len(self._found)
+            self._extend(rewound, BB_ALL, 1)
+            for sequel in self._found[first:]:
+                sequel.excused = story.excused
+
+    def _half_seen_steps(self, story: Story, wrong: Bitboard) -> Iterator[Step]:
+        """Legal moves of which the lift, the landing or both did not show."""
+        position, occupied = story.line.position, self._sensors.occupied
+        appeared = wrong & occupied
+        for origin in squares(position.movers):
+            if wrong >> origin & 1:
+                targets = ~occupied
+            elif story.excused >> origin & 1:
+                targets = position.occupied
+            elif appeared:
+                targets = appeared
+            else:
+                continue
+            for target in squares(position.reach(origin) & targets):
+                yield from self._legal_steps(position, origin, target)
+        if wrong & BB_BACKRANKS:
+            yield from (step for step in position.castlings() if (step.touched & wrong).bit_count() > 1)
+
+    def _irregular_steps(self, story: Story, wrong: Bitboard) -> Iterator[Step]:
+        """A missing piece is on the first square that was filled after it left, against the rules."""
+        position, sensors = story.line.position, self._sensors
+        for origin in squares(sensors.changed_since(story.lifted_ms, wrong & position.occupied)):
+            left_ms = sensors.changed_ms[origin] - costs.SIMULTANEOUS_MS
+            white = position.mask(position.board.occupied_co[chess.WHITE])
+            friends = white if white >> origin & 1 else position.occupied & ~white
+            filled = sensors.changed_since(left_ms, sensors.occupied & ~friends)
+            for target in sorted(squares(filled), key=sensors.changed_ms.__getitem__)[:2]:
+                if not self._legal_steps(position, origin, target) and (
+                    step := position.irregular_step(origin, target)
+                ):
+                    yield step
+
+    def _legal_steps(self, position: Position, origin: Square, target: Square) -> list[Step]:
+        key = (position, origin, target)
+        steps = self._steps.get(key)
+        if steps is None:
+            if len(self._steps) > _CACHE_SIZE:
+                self._steps.clear()
+            steps = self._steps[key] = position.steps(origin, target)
+        return steps

@@ -1,0 +1,146 @@
+"""Chess positions and moves as presence sensors see them.
+
+Masks and squares here are the sensors' own, except inside `board` and `move`. The two differ when
+the board is `turned`, with White at the sensors' rank 8.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+import chess
+from chess import BB_SQUARES, Bitboard, Square
+
+from boardctl.inference import costs
+from boardctl.inference.sensors import squares
+
+_WORTH = (0, 1, 3, 3, 5, 9, 0)
+
+
+class Position:
+    __slots__ = ("board", "key", "movers", "occupied", "turned")
+
+    def __init__(self, board: chess.Board, turned: bool) -> None:
+        self.board = board
+        self.turned = turned
+        self.occupied = self.mask(board.occupied)
+        self.movers = self.mask(board.occupied_co[board.turn])
+        en_passant = board.ep_square if board.ep_square and board.has_legal_en_passant() else None
+        self.key: Hashable = (
+            self.occupied, self.movers, board.pawns, board.knights, board.bishops, board.rooks, board.kings,
+            board.turn, board.castling_rights, en_passant, turned,
+        )  # fmt: skip
+
+    def mask(self, mask: Bitboard) -> Bitboard:
+        """Converts between the sensors' squares and the game's, either way."""
+        return chess.rotate_180(mask) if self.turned else mask
+
+    def square(self, square: Square) -> Square:
+        return square ^ 63 if self.turned else square
+
+    def reach(self, origin: Square) -> Bitboard:
+        """A quick superset of where the piece can go, castling aside."""
+        board, square = self.board, self.square(origin)
+        reach = board.attacks_mask(square)
+        if board.pawns >> square & 1:
+            bit = BB_SQUARES[square]
+            reach |= (bit << 8 | bit << 16) & chess.BB_ALL if board.turn else bit >> 8 | bit >> 16
+        return self.mask(reach) & ~self.movers
+
+    def steps(self, origin: Square, target: Square) -> list[Step]:
+        """The legal moves between two squares: four for a promotion, else at most one."""
+        board = self.board
+        moves = board.generate_legal_moves(BB_SQUARES[self.square(origin)], BB_SQUARES[self.square(target)])
+        return [self.step(move) for move in moves if not board.kings >> move.to_square & 1]
+
+    def castlings(self) -> list[Step]:
+        return [self.step(move) for move in self.board.generate_castling_moves()]
+
+    def step(self, move: chess.Move) -> Step:
+        board = self.board
+        after = board.copy(stack=False)
+        after.push(move)
+        after.clear_stack()
+        cost = costs.MOVE
+        if move.promotion and move.promotion != chess.QUEEN:
+            # Knights are chosen most often, then rooks; the order only breaks ties.
+            cost += costs.UNDERPROMOTION + (chess.KNIGHT, chess.ROOK, chess.BISHOP).index(move.promotion) / 10
+        if board.occupied_co[not board.turn] >> move.to_square & 1:
+            cost += costs.CAPTURE
+            taker, victim = board.piece_type_at(move.from_square), board.piece_type_at(move.to_square)
+            if _WORTH[taker or 0] > _WORTH[victim or 0] and after.is_attacked_by(after.turn, move.to_square):
+                cost += costs.GIVES_MATERIAL
+        elif move.to_square == board.ep_square and board.is_en_passant(move):
+            cost += costs.EN_PASSANT
+        return self._step(move, after, cost, legal=True)
+
+    def irregular_step(self, origin: Square, target: Square) -> Step | None:
+        """Any piece of either side goes anywhere, if chess can go on from there."""
+        move = chess.Move(self.square(origin), self.square(target))
+        after = self.board.copy(stack=False)
+        piece, victim = after.remove_piece_at(move.from_square), after.piece_at(move.to_square)
+        if piece is None or (victim and (victim.color == piece.color or victim.piece_type == chess.KING)):
+            return None
+        if piece.piece_type == chess.PAWN and BB_SQUARES[move.to_square] & chess.BB_BACKRANKS:
+            if (move.to_square < 8) == piece.color:
+                return None
+            piece, move = (
+                chess.Piece(chess.QUEEN, piece.color),
+                chess.Move(move.from_square, move.to_square, chess.QUEEN),
+            )
+        after.set_piece_at(move.to_square, piece)
+        after.castling_rights &= ~BB_SQUARES[move.to_square]
+        after.castling_rights = after.clean_castling_rights()
+        after.turn, after.ep_square, after.halfmove_clock = not piece.color, None, 0
+        after.fullmove_number += piece.color == chess.BLACK
+        return self._step(move, after, costs.IRREGULAR, legal=False)
+
+    def _step(self, move: chess.Move, board: chess.Board, cost: float, *, legal: bool) -> Step:
+        after = Position(board, self.turned)
+        origin, target = self.square(move.from_square), self.square(move.to_square)
+        toggled = self.occupied ^ after.occupied
+        leading = BB_SQUARES[origin] | BB_SQUARES[target]
+        replaced = leading & ~toggled
+        if legal and self.board.kings >> move.from_square & 1 and self.board.is_castling(move):
+            kings = self.mask(self.board.kings ^ board.kings)
+            replaced = (kings | self.mask(self.board.rooks ^ board.rooks)) & self.occupied & after.occupied
+            leading = kings if kings and not replaced else toggled
+        return Step(
+            move=move,
+            after=after,
+            cost=cost,
+            legal=legal,
+            origin=origin,
+            target=target,
+            vacated=squares(toggled & self.occupied),
+            filled=squares(toggled & after.occupied),
+            replaced=squares(replaced),
+            touched=toggled | replaced,
+            trailing=toggled & ~leading,
+        )
+
+
+@dataclass(slots=True, eq=False)
+class Step:
+    """A change of position, and the squares on which it shows."""
+
+    move: chess.Move
+    after: Position
+    cost: float
+    legal: bool
+    origin: Square
+    target: Square
+    vacated: tuple[Square, ...]
+    filled: tuple[Square, ...]
+    replaced: tuple[Square, ...]
+    """Occupied before and after, by different pieces: at best a short gap shows."""
+    touched: Bitboard
+    trailing: Bitboard
+    """Squares that may lag behind the moving piece: castling's rook, an en passant victim."""
+
+    def undone(self, before: Position, cost: float) -> Step:
+        return Step(
+            self.move, before, cost, self.legal, self.target, self.origin,
+            self.filled, self.vacated, self.replaced, self.touched, self.trailing,
+        )  # fmt: skip

@@ -1,0 +1,61 @@
+"""What the sensors have said, in their own coordinates (bit 0 is the sensor wired as a1)."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from chess import Bitboard, Square, scan_forward
+
+NEVER = -(10**9)
+_RELEASE_MS = 700
+
+
+@lru_cache(maxsize=4096)
+def squares(mask: Bitboard) -> tuple[Square, ...]:
+    """The same few masks come up again and again, and this is four times as quick as scanning them."""
+    return tuple(scan_forward(mask))
+
+
+class Reading(NamedTuple):
+    ms: int
+    occupied: Bitboard
+    after_gap: bool = False
+    """The board was not watched just before, so changes may have been missed."""
+
+
+class Sensors:
+    """The debounced board, and when each square last changed."""
+
+    __slots__ = ("changed_ms", "emptied_ms", "filled_ms", "last_ms", "occupied", "proven")
+
+    def __init__(self, first: Reading) -> None:
+        self.occupied = first.occupied
+        self.proven = first.occupied
+        """Squares that have sensed a piece."""
+        self.last_ms = first.ms
+        self.changed_ms = [first.ms] * 64
+        self.emptied_ms = [NEVER] * 64
+        self.filled_ms = [NEVER] * 64
+
+    def apply(self, reading: Reading) -> None:
+        ms, occupied = reading.ms, reading.occupied
+        for square in squares(self.occupied ^ occupied):
+            self.changed_ms[square] = ms
+            (self.filled_ms if occupied >> square & 1 else self.emptied_ms)[square] = ms
+        self.occupied = occupied
+        self.proven |= occupied
+        self.last_ms = ms
+
+    def changed_since(self, ms: int, among: Bitboard) -> Bitboard:
+        return among and sum(1 << square for square in squares(among) if self.changed_ms[square] > ms)
+
+    def faded(self, square: Square) -> bool:
+        """Whether the square sensed a piece only while the hand was still on it, as when it is left off-centre."""
+        return self.filled_ms[square] != NEVER and 0 < self.emptied_ms[square] - self.filled_ms[square] < _RELEASE_MS
+
+    def copy(self) -> Sensors:
+        twin = Sensors(Reading(self.last_ms, self.occupied))
+        twin.proven, twin.changed_ms = self.proven, self.changed_ms[:]
+        twin.emptied_ms, twin.filled_ms = self.emptied_ms[:], self.filled_ms[:]
+        return twin
