@@ -1,0 +1,52 @@
+"""How games end, by articles 5 and 9 of the FIDE Laws."""
+
+from typing import NamedTuple
+
+import chess
+
+from boardctl.inference.story import Ply
+
+DRAW = "1/2-1/2"
+
+
+class Ending(NamedTuple):
+    result: str
+    reason: str
+
+
+def win(side: chess.Color) -> str:
+    return "1-0" if side else "0-1"
+
+
+def automatic_ending(line: Ply) -> Ending | None:
+    board = line.position.board
+    if not any(board.generate_legal_moves()):
+        return Ending(win(not board.turn), "checkmate") if board.is_check() else Ending(DRAW, "stalemate")
+    if board.is_insufficient_material():
+        return Ending(DRAW, "insufficient material")
+    if board.halfmove_clock >= 150:
+        return Ending(DRAW, "the 75-move rule")
+    if _repetitions(line) >= 5:
+        return Ending(DRAW, "fivefold repetition")
+    return None
+
+
+def claimable_draw(line: Ply) -> Ending | None:
+    if _repetitions(line) >= 3:
+        return Ending(DRAW, "threefold repetition")
+    if line.position.board.halfmove_clock >= 100:
+        return Ending(DRAW, "the fifty-move rule")
+    return None
+
+
+def resignation(board: chess.Board, side: chess.Color) -> Ending:
+    name = chess.COLOR_NAMES[side].title()
+    if board.has_insufficient_material(not side):
+        return Ending(DRAW, f"{name}'s resignation to a side that cannot mate")
+    return Ending(win(not side), f"{name}'s resignation")
+
+
+def _repetitions(line: Ply) -> int:
+    """Only positions since the last capture or pawn move can be the same."""
+    first = line.back_to(line.depth - line.position.board.halfmove_clock)
+    return sum(ply.position.key == line.position.key for ply in (first, *line.since(first.depth)))

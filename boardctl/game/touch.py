@@ -1,0 +1,131 @@
+"""Touch-move, by articles 4.3 to 4.8 of the FIDE Laws. It advises; it never decides what is recorded."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import chess
+from chess import BB_SQUARES, Square
+
+from boardctl.inference.gestures import Handling, Spell
+from boardctl.inference.story import Ply
+
+DELIBERATE_MS = 250
+"""A shorter lift is a dropout or a nudge."""
+KNOCK_MS = 200
+"""A piece that goes this close in time to another change was knocked."""
+SETTLING_MS = 1500
+"""The piece just moved may be centred for this long."""
+RELEASE_MS = 1000
+"""A piece set down for this long has been let go."""
+ADJUST_MS = 10_000
+BEFORE_PLAY_MS = 10_000
+"""Before the first move, people straighten the pieces: a touch lapses after this long."""
+
+
+class Duty(NamedTuple):
+    """One of `moves` must be played, because of the pieces on `squares` (the game's, not the sensors')."""
+
+    squares: tuple[Square, ...]
+    moves: list[chess.Move]
+    demand: str
+
+    def allows(self, move: chess.Move) -> bool:
+        return any((move.from_square, move.to_square) == (own.from_square, own.to_square) for own in self.moves)
+
+
+class TouchJudge:
+    def __init__(self, handling: Handling) -> None:
+        self._handling = handling
+        self._adjusted_ms: list[int] = []
+        self._released: dict[int, Ply] = {}
+        self.forgiven_ms = -1
+        """Touches up to here are void: the players agreed to go back."""
+
+    def announce_adjustment(self, ms: int) -> None:
+        self._adjusted_ms = [*self._adjusted_ms[-7:], ms]
+
+    def note_release(self, ply: Ply) -> None:
+        """The first legal move that a player lets go of is final (4.7)."""
+        if ply.parent and not ply.irregular and not self._release_after(ply.parent) and not self.breach(ply):
+            self._released = {depth: old for depth, old in self._released.items() if abs(ply.depth - depth) < 3}
+            self._released[ply.depth] = ply
+
+    def duty(self, line: Ply, now_ms: int, played: Ply | None = None) -> Duty | None:
+        """What binds the side to move after `line`: now, or when it went on to make the move `played`."""
+        board = line.position.board
+        if released := self._release_after(line):
+            move = released.move
+            return Duty((move.from_square, move.to_square), [move], f"{board.san(move)} was let go, and stands")
+        return duty_from(board, self.touched(line, now_ms, played))
+
+    def breach(self, ply: Ply) -> Duty | None:
+        duty = self.duty(ply.parent, ply.done_ms, ply) if ply.parent else None
+        return duty if duty and not duty.allows(ply.move) else None
+
+    def touched(self, line: Ply, now_ms: int, played: Ply | None = None) -> list[Square]:
+        """The pieces deliberately touched since `line` was reached, in order."""
+        position = line.position
+        since_ms = max(line.done_ms, self.forgiven_ms, -1 if line.parent else now_ms - BEFORE_PLAY_MS)
+        spells = [spell for spell in self._handling.since(since_ms) if spell.start_ms <= now_ms]
+        lifts = [spell for spell in spells if spell.lifted and position.occupied >> spell.square & 1]
+        moved = played.step.touched if played and played.step else 0
+        squares = [
+            position.square(lift.square)
+            for lift in lifts
+            if moved >> lift.square & 1 or self._deliberate(lift, lifts, line, now_ms, played is not None)
+        ]
+        return list(dict.fromkeys(squares))
+
+    def _deliberate(self, lift: Spell, lifts: list[Spell], line: Ply, now_ms: int, moved: bool) -> bool:
+        step, after_ms = line.step, lift.start_ms - line.done_ms
+        just_moved = step is not None and step.touched >> lift.square & 1
+        return not (
+            lift.length(now_ms) < DELIBERATE_MS
+            or (step is not None and after_ms < KNOCK_MS)
+            or (just_moved and (after_ms < SETTLING_MS or line.move.promotion or line.step and line.step.trailing))
+            or any(other.square != lift.square and abs(other.start_ms - lift.start_ms) < KNOCK_MS for other in lifts)
+            or any(0 <= lift.start_ms - ms < ADJUST_MS for ms in self._adjusted_ms)
+            or (moved and (lift.end_ms is None or lift.end_ms > now_ms))  # not in the hand, then, but off-centre
+        )
+
+    def _release_after(self, line: Ply) -> Ply | None:
+        ply = self._released.get(line.depth + 1)
+        current = ply and ply.before.position.key == line.position.key
+        return ply if ply and current and ply.done_ms > max(line.done_ms, self.forgiven_ms) else None
+
+
+def duty_from(board: chess.Board, touched: list[Square]) -> Duty | None:
+    """Articles 4.3 to 4.5, for pieces touched in this order."""
+    own = [square for square in touched if board.color_at(square) == board.turn]
+    theirs = [square for square in touched if square not in own]
+
+    def name(square: Square) -> str:
+        return f"the {chess.piece_name(board.piece_type_at(square) or chess.PAWN)} on {chess.square_name(square)}"
+
+    if len(own) > 1 and board.kings >> own[0] & 1 and board.rooks >> own[1] & 1:
+        kingside = own[1] > own[0]
+        castlings = [move for move in board.generate_castling_moves() if board.is_kingside_castling(move) == kingside]
+        if castlings and board.castling_rights >> own[1] & 1:
+            return Duty((own[0], own[1]), castlings, "the king and then the rook were touched, so it is castling")
+        if board.castling_rights >> own[1] & 1 and not _moves_of(board, own[0]):
+            return None
+    if own and theirs and (moves := [move for move in captures_of(board, theirs[0]) if move.from_square == own[0]]):
+        return Duty((own[0], theirs[0]), moves, f"{name(own[0])} must take {name(theirs[0])}")
+    for square in touched:
+        if square in own and (moves := _moves_of(board, square)):
+            return Duty((square,), moves, f"{name(square)} must move")
+        if square in theirs and (moves := captures_of(board, square)):
+            return Duty((square,), moves, f"{name(square)} must be taken")
+    return None
+
+
+def captures_of(board: chess.Board, square: Square) -> list[chess.Move]:
+    moves = list(board.generate_legal_moves(to_mask=BB_SQUARES[square]))
+    if board.ep_square is not None and square == board.ep_square + (-8 if board.turn else 8):
+        moves += board.generate_legal_ep()
+    return moves
+
+
+def _moves_of(board: chess.Board, square: Square) -> list[chess.Move]:
+    return list(board.generate_legal_moves(BB_SQUARES[square]))
