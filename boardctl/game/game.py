@@ -11,7 +11,7 @@ from boardctl.errors import RefusedError
 from boardctl.game import commands, endings
 from boardctl.game.endings import Ending
 from boardctl.game.health import SensorHealth
-from boardctl.game.record import NoteKey, Record, note_key
+from boardctl.game.record import DRAW_OFFER, NoteKey, Record, note_key
 from boardctl.game.settings import Settings
 from boardctl.game.touch import RELEASE_MS, TouchJudge
 from boardctl.inference.gestures import Handling
@@ -44,7 +44,10 @@ class Game:
         self.accepted_ms = NEVER
         """When a command or gesture was last taken."""
         self.signal: _Signal | None = None
+        self.going_back_to: int | None = None
+        """The number of plies that a requested takeback should leave."""
         self._shown = self.tracker.line
+        self._dismissed: set[NoteKey] = set()
         self._promotion = (0, 0), NEVER
         """The ply and square of the latest promotion, and when a piece first stood there."""
         self._declared: Ending | None = None
@@ -85,7 +88,13 @@ class Game:
 
     @property
     def draw_offered(self) -> bool:
-        return (note_key(self.line), "(=)") in self._notes
+        return (note_key(self.line), DRAW_OFFER) in self._notes
+
+    def draw_command(self) -> commands.GameCommand:
+        """What a single draw button means: a claim if there is one, else an offer, or agreeing to it."""
+        if endings.claimable_draw(self.line):
+            return commands.ClaimDraw()
+        return commands.AgreeDraw() if self.draw_offered else commands.OfferDraw()
 
     def read(self, reading: Reading) -> None:
         ms, line, sensors = reading.ms, self.tracker.line, self.tracker.search.sensors
@@ -112,7 +121,7 @@ class Game:
         """The first few moves were taken back. They stay as a variation, and either end may now be White's."""
         self._false_starts += (*(rewind.tip for rewind in self.tracker.search.leader.rewinds), tip)
         self.tracker = Tracker(self.starts, reading, self.opening.learned)
-        self.touch.forgiven_ms = reading.ms
+        self.going_back_to, self.touch.forgiven_ms = None, reading.ms
         self._shown = self.tracker.line
 
     def learned(self) -> Learned:
@@ -126,7 +135,7 @@ class Game:
             case commands.Adjust():
                 self.touch.announce_adjustment(ms)
             case commands.OfferDraw():
-                self._notes[note_key(line), "(=)"] = None
+                self._notes[note_key(line), DRAW_OFFER] = None
             case commands.Resign(side):
                 self._declare(endings.resignation(line.position.board, side == "white"))
             case commands.AgreeDraw():
@@ -140,6 +149,9 @@ class Game:
                 if promotion is None:
                     raise RefusedError("No pawn has been promoted.")
                 self._correct(promotion.depth, promotion.move.uci()[:4] + piece, ms)
+            case commands.TakeBack(plies):
+                self.going_back_to = max(0, self.tracker.line.depth - plies) if plies else None
+                return  # its own lights confirm it
             case commands.Correct(ply, move):
                 self._correct(ply, move, ms)
         self.accepted_ms = ms
@@ -148,7 +160,8 @@ class Game:
         search, line = self.tracker.search, self.line
         # A piece in the hand is not a doubt, so marks change only with the moves and at rest.
         if search.due_ms is None or self.closed or (search.leader.line is self.tracker.line is not self._doubted_line):
-            self._doubts, self._doubted_line = search.doubts(), self.tracker.line
+            self._doubts = frozenset(doubt for doubt in search.doubts() if doubt[:2] not in self._dismissed)
+            self._doubted_line = self.tracker.line
         on_board = line is self.tracker.line
         return Record(
             line=line,
@@ -194,8 +207,14 @@ class Game:
             move = chess.Move.null()
         if not move:
             raise RefusedError(f"{text} is not one legal move at ply {number}.")
+        was = line.back_to(number) if number <= line.depth else None
         self.tracker.correct(number - 1, move, ms)
         self._follow_tracker()
+        now = self.tracker.line.back_to(number)
+        if was is line and was.move == move and any(doubt.depth == number for doubt in self._doubts):
+            self._dismissed.add(note_key(now))  # the scoresheet is right as it stands: no move is missing
+        if self.settings.competition and (was is None or was.move != move):
+            self._notes[note_key(now), f"Corrected from {now.before.position.name(was.step if was else None)}."] = None
 
     def _read_gesture(self, square: chess.Square, ms: int) -> None:
         line = self.tracker.line
@@ -206,7 +225,8 @@ class Game:
             elif piece := self.handling.promotion_choice(position, square, self._promotion[1]):
                 self.obey(commands.Correct(line.depth, line.move.uci()[:4] + chess.piece_symbol(piece)), ms)
         elif position.board.king(position.board.turn) == position.square(square):
-            if (began_ms := self.handling.double_tap(square, ms)) is not None:
+            began_ms = self.handling.double_tap(square, ms)
+            if began_ms is not None:
                 self.touch.announce_adjustment(began_ms)
                 self.accepted_ms = ms
 
@@ -216,6 +236,8 @@ class Game:
             return
         self._shown = line
         search = self.tracker.search
+        if self.going_back_to is not None and not self.going_back_to < line.depth <= shown.depth:
+            self.going_back_to, self.touch.forgiven_ms = None, search.sensors.last_ms
         if search.leader.rewinds:
             tip, base, ms = search.leader.rewinds[-1]
             if tip.depth - base.depth > 1:

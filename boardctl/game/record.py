@@ -12,6 +12,8 @@ from boardctl.inference.story import Doubt, Ply
 
 NoteKey = tuple[int, Hashable]
 
+DRAW_OFFER = "(=)"
+
 
 @dataclass(frozen=True, slots=True)
 class Record:

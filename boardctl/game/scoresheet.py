@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import chess
 from chess import Bitboard, scan_forward
 
 from boardctl.game.record import Record, note_key
-from boardctl.inference.position import Step
 from boardctl.inference.setup import describe_odd_setup
 from boardctl.inference.story import Ply, Sight
 
@@ -43,7 +43,7 @@ def segments(record: Record) -> list[list[Entry]]:
     _add_variations(record, entries)
     _add_notes(record, entries)
     parts = [[entries[0]]]
-    for last, entry in zip(entries, entries[1:], strict=False):
+    for last, entry in pairwise(entries):
         if entry.ply.irregular:
             last.breaks_off = True
             last.notes.append(_describe_irregular(entry.ply))
@@ -69,19 +69,13 @@ def _add_doubts(record: Record, entries: list[Entry]) -> None:
     for depth, key, rival in record.doubts:
         if depth >= len(entries) or entries[depth].ply.position.key != key:
             continue
-        name = _name(entries[depth].ply.position.board, rival)
+        name = entries[depth].ply.position.name(rival)
         if depth + 1 == len(entries):
             marks = entries[depth].missed if rival else []
         else:
             played = entries[depth + 1].ply.move
             marks = entries[depth + 1].rivals if not rival or rival.move.uci()[:4] != played.uci()[:4] else []
         marks[:] = sorted({*marks, name})
-
-
-def _name(board: chess.Board, step: Step | None) -> str:
-    if step is None:
-        return "--"
-    return board.san(step.move) if step.legal else f"{step.move.uci()[:2]}-{step.move.uci()[2:4]}"
 
 
 def _add_variations(record: Record, entries: list[Entry]) -> None:

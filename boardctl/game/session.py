@@ -21,11 +21,11 @@ from boardctl.inference.tracker import Learned
 
 SETTLED_MS = REST_MS + STABLE_MS
 """After this long with no event, nothing more changes."""
-FALSE_START_PLIES = 5
+FALSE_START_PLIES = 8
+"""A longer game, moved back to the start, is a game of its own."""
 _FAR = 8
 """A board that differs from the game on this many squares is not in the middle of a move."""
 _LASTING_TAGS = ("Event", "Site")
-_RESERVED_TAGS = ("Result", "FEN", "SetUp", "Variant", "Segment")
 
 
 class Session:
@@ -169,8 +169,7 @@ class Session:
             case commands.Configure(settings):
                 self.settings = settings
             case commands.SetTags(tags):
-                if reserved := [name for name in tags if name in _RESERVED_TAGS]:
-                    raise RefusedError(f"The {reserved[0]} tag comes from the game, and cannot be set.")
+                commands.check_tags(tags)
                 self.tags = {name: value for name, value in (self.tags | tags).items() if value}
             case commands.SetStart():
                 self._set_start(command)

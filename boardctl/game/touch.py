@@ -83,7 +83,7 @@ class TouchJudge:
         return not (
             lift.length(now_ms) < DELIBERATE_MS
             or (step is not None and after_ms < KNOCK_MS)
-            or (just_moved and (after_ms < SETTLING_MS or line.move.promotion or line.step and line.step.trailing))
+            or (just_moved and (after_ms < SETTLING_MS or line.move.promotion or (line.step and line.step.trailing)))
             or any(other.square != lift.square and abs(other.start_ms - lift.start_ms) < KNOCK_MS for other in lifts)
             or any(0 <= lift.start_ms - ms < ADJUST_MS for ms in self._adjusted_ms)
             or (moved and (lift.end_ms is None or lift.end_ms > now_ms))  # not in the hand, then, but off-centre

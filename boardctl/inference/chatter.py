@@ -21,7 +21,13 @@ class ChatterGate:
     def due_ms(self) -> int | None:
         return min(self._due.values(), default=None)
 
-    def filter(self, ms: int, raw: Bitboard) -> Bitboard:
+    def restart(self, occupied: Bitboard) -> None:
+        """After a gap in the readings, the board is taken as it is."""
+        self._raw = self._passed = occupied
+        self._due.clear()
+
+    def filter(self, ms: int, raw: Bitboard) -> Bitboard | None:
+        """The board to pass on, if it has changed."""
         for square in scan_forward(raw ^ self._raw):
             hold_ms = max(0, self._flips[square] - FREE_FLIPS) * HOLD_PER_FLIP_MS
             if self._due.pop(square, None) is None:
@@ -29,11 +35,15 @@ class ChatterGate:
             if hold_ms:
                 self.chattering |= 1 << square
         self._raw = raw
-        for square in [square for square, due in self._due.items() if due <= ms]:
+        return self.release(ms)
+
+    def release(self, ms: int) -> Bitboard | None:
+        ready = [square for square, due in self._due.items() if due <= ms]
+        for square in ready:
             del self._due[square]
             self._passed ^= 1 << square
             self._flips[square] += 1
-        return self._passed
+        return self._passed if ready else None
 
     def forgive(self) -> None:
         """Play has moved on, so some of the flips were a hand's."""

@@ -28,13 +28,16 @@ KNOWN_FAULT = 1.0  # a sensor already distrusted says nothing either way
 DEAD_SQUARE = 5.5  # no landing seen, on a square that has never sensed a piece
 FADED = 4.0  # the landing showed, but the piece was let go off-centre
 OFF_CENTRE = 8.5  # no landing seen, on a square that has worked
-STUCK_SQUARE = 10.0  # no lift seen: a reed welds shut more rarely than a joint breaks
+STUCK_SQUARE = 8.2  # no lift seen, on a square that has never read empty: rarer than a broken joint
+NEWLY_STUCK = 11.0  # no lift seen, on a square that has worked
 TAKER_UNSEEN = 3.0  # the victim left and nothing has been sensed in its place
 
 # Episodes that end without a move
 PUT_BACK = 1.5  # most lifted pieces are moved, not put back
 SNATCHED = 3.0  # a piece under the hand that has just moved is lifted on purpose, rather than knocked
-PASSED_ON = 0.5  # most pieces that are set down stay
+SLID_OVER = 0.5  # a sliding piece crosses squares as a matter of course
+NOT_THE_MOVERS = 2.0  # it is the piece being moved that visits other squares; a victim goes off the board
+RESTED_ON = 1.5  # most pieces that are set down stay
 
 # The end of play, after which pieces are handled freely
 STOP = 7.0  # once a game, and the result must not flicker at each fumble

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from math import log
 
-from chess import BB_KING_ATTACKS, Bitboard, square_distance
+from chess import BB_KING_ATTACKS, Bitboard, Square, between, square_distance
 
 from boardctl.inference import costs
 from boardctl.inference.position import Step
 from boardctl.inference.sensors import NEVER, Sensors, squares
 from boardctl.inference.story import Sight, Story
 
-_SKID_MS = 1500
+_CAPTURE_MS = 2500
 
 
 def open_cost(story: Story, sensors: Sensors, ms: int) -> float:
@@ -43,29 +43,36 @@ def closing_cost(story: Story, sensors: Sensors, ending: Bitboard, ms: int) -> f
         began_ms = sensors.changed_ms[square]
         if expected >> square & 1:
             cost += costs.missing(ms - began_ms) + costs.PUT_BACK
-        elif _skidded(story, square, began_ms):
+        elif _explained_by_capture(story, square, began_ms):
             cost += costs.displaced(ms - began_ms)
         elif (wrong & expected).bit_count() >= (wrong & ~expected).bit_count():
-            cost += costs.displaced(ms - began_ms) + costs.PASSED_ON
+            cost += costs.displaced(ms - began_ms) + (costs.SLID_OVER if sensors.slid_onto(square) else costs.RESTED_ON)
+            in_hand = wrong & story.line.position.movers
+            if in_hand == sensors.changed_since(began_ms + costs.SIMULTANEOUS_MS, in_hand):
+                cost += costs.NOT_THE_MOVERS
         else:
             cost += costs.stray(ms - began_ms)
     return cost
 
 
-def _skidded(story: Story, square: int, ms: int) -> bool:
-    """Whether this can be the piece just taken, shoved onto a neighbour."""
+def _explained_by_capture(story: Story, square: Square, ms: int) -> bool:
+    """Whether this can be the victim shoved onto a neighbour or, if no landing showed, the taker sliding there."""
     step = story.line.step
-    return bool(step and step.replaced and ms - story.done_ms < _SKID_MS and BB_KING_ATTACKS[step.target] >> square & 1)
+    if not step or not step.replaced or ms - story.done_ms > _CAPTURE_MS:
+        return False
+    on_its_way = between(step.origin, step.target) if story.line.sight is Sight.NO_LANDING else 0
+    return bool((BB_KING_ATTACKS[step.target] | on_its_way) >> square & 1)
 
 
-def _too_early(story: Story, square: int, lifted_ms: int) -> float:
+def _too_early(story: Story, step: Step, square: Square, lifted_ms: int) -> float:
     """Moves happen in order: a piece gone since before the last move began was not lifted for this one."""
     if lifted_ms >= story.done_ms + costs.REACTION_MS:
         return 0.0
     if lifted_ms >= story.done_ms:
+        # Pieces knocked over and stood up again can look like a capture, but hardly like a quiet move.
         last = story.line.step
-        knocked = last and story.line.sight is Sight.SEEN and square_distance(last.target, square) < 2
-        return costs.SNATCHED if knocked else 0.0
+        under_the_hand = last and story.line.sight is Sight.SEEN and square_distance(last.target, square) < 2
+        return costs.SNATCHED if under_the_hand and step.replaced else 0.0
     return (costs.missing if lifted_ms < story.lifted_ms else costs.overlap)(story.done_ms - lifted_ms)
 
 
@@ -84,15 +91,22 @@ def follow(story: Story, step: Step, sensors: Sensors, *, guessing: bool) -> Sto
                 excused ^= bit  # the piece was at fault, not the sensor
         elif not occupied & bit:
             ms = changed_ms[square]
-            cost += _too_early(story, square, ms)
+            cost += _too_early(story, step, square, ms)
             first_lift = ms if first_lift == NEVER else min(first_lift, ms)
             last_lift = max(last_lift, ms)
-        elif guessing or step.trailing & bit:
-            cost += costs.STILL_TO_DO if step.trailing & bit else costs.STUCK_SQUARE
+        elif step.trailing & bit:
+            cost += costs.STILL_TO_DO
+            excused |= bit
+        elif guessing:
+            cost += costs.STUCK_SQUARE if sensors.emptied_ms[square] == NEVER else costs.NEWLY_STUCK
             excused |= bit
         else:
             return None
 
+    # En passant's victim may go first, but its taker cannot land before it has left.
+    left_ms = (
+        changed_ms[step.origin] if len(step.filled) == 1 and not (occupied | excused) >> step.origin & 1 else first_lift
+    )
     for square in step.filled:
         bit = 1 << square
         if excused & bit:
@@ -100,10 +114,10 @@ def follow(story: Story, step: Step, sensors: Sensors, *, guessing: bool) -> Sto
         elif occupied & bit:
             ms = changed_ms[square]
             landed = max(landed, ms)
-            if ms < first_lift - costs.SIMULTANEOUS_MS:
-                cost += costs.stray(first_lift - ms)
+            if ms < left_ms - costs.SIMULTANEOUS_MS:
+                cost += costs.stray(left_ms - ms)
             elif ms < story.done_ms:
-                cost += costs.displaced(story.done_ms - ms) + costs.PASSED_ON
+                cost += costs.displaced(story.done_ms - ms) + costs.RESTED_ON
         elif step.trailing & bit:
             cost += costs.STILL_TO_DO
             excused |= bit
@@ -127,7 +141,7 @@ def follow(story: Story, step: Step, sensors: Sensors, *, guessing: bool) -> Sto
         elif ms > story.done_ms and ms >= first_lift - costs.SIMULTANEOUS_MS:
             # The gap was charged as a piece put back when it closed; this step explains it.
             emptied = sensors.emptied_ms[square]
-            cost += _too_early(story, square, emptied) + costs.slow_hand(ms - max(emptied, story.done_ms))
+            cost += _too_early(story, step, square, emptied) + costs.slow_hand(ms - max(emptied, story.done_ms))
             cost -= costs.missing(ms - emptied) + costs.PUT_BACK + log(1 - costs.unseen_share(captures, unseen))
             landed = max(landed, ms)
             captures += 1

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from math import inf
 
 import chess
 from chess import BB_ALL, BB_BACKRANKS, Bitboard, Square
@@ -18,6 +19,7 @@ MAX_STEPS = 120
 """Steps tried for one reading, which bounds the time that any reading can take."""
 MAX_DISAGREEMENT = 10
 """A board further than this from a story is not being played on."""
+_LEADING_STORIES = 3
 _CACHE_SIZE = 400
 
 
@@ -26,22 +28,25 @@ class Extender:
         self._sensors = sensors
         self._steps: dict[tuple[Position, Square, Square], list[Step]] = {}
         self._found: list[Story] = []
-        self._budget = 0
+        self._budget, self._ceiling = 0, inf
 
     def sequels(self, stories: list[Story], changed: Bitboard) -> list[Story]:
         """Continuations that the squares just `changed` have shown. Earlier ones were proposed at their time."""
-        self._found, self._budget = [], MAX_STEPS
+        self._found, self._budget, self._ceiling = [], MAX_STEPS, inf
         for story in stories:
             self._extend(story, changed, MAX_DEPTH)
         return self._found
 
     def guesses(self, stories: list[Story]) -> list[Story]:
         """Continuations that need a failed sensor or a broken rule, for when nothing plainer fits."""
-        self._found, self._budget = [], 2 * MAX_STEPS
-        for story in stories:
+        self._found, self._budget, self._ceiling = [], MAX_STEPS, stories[0].score + costs.BEAM
+        for rank, story in enumerate(stories):
             wrong = story.disagreement(self._sensors.occupied)
-            if wrong.bit_count() <= MAX_DISAGREEMENT:
-                for step in (*self._irregular_steps(story, wrong), *self._half_seen_steps(story, wrong)):
+            if self._budget > 0 and wrong.bit_count() <= MAX_DISAGREEMENT:
+                # The dearest guesses could not stay in the beam from further down.
+                leading = rank < _LEADING_STORIES
+                irregular = self._irregular_steps(story, wrong) if leading else ()
+                for step in (*irregular, *self._half_seen_steps(story, wrong, stuck_too=leading)):
                     self._try(story, step, MAX_DEPTH, guessing=True)
                 self._fade(story, wrong)
                 if story.rewinding:
@@ -53,7 +58,7 @@ class Extender:
         position = line.position
         wrong = (position.occupied ^ occupied) & ~excused
         board = position.board
-        if not (wrong or excused or board.chess960) or wrong.bit_count() > MAX_DISAGREEMENT:
+        if self._budget < 0 or not (wrong or excused or board.chess960) or wrong.bit_count() > MAX_DISAGREEMENT:
             return
         lifted = position.movers & (~occupied | excused)
         if lifted:
@@ -79,6 +84,8 @@ class Extender:
             self._keep(sequel, depth)
 
     def _keep(self, story: Story, depth: int) -> None:
+        if story.cost > self._ceiling:
+            return
         self._found.append(story)
         if depth > 1:
             self._extend(story, BB_ALL, depth - 1)
@@ -95,7 +102,8 @@ class Extender:
         """The piece just moved is where it landed, but off-centre."""
         last, sensors = story.line.step, self._sensors
         for square in (*last.filled, *last.replaced) if last else ():
-            if wrong >> square & 1 and sensors.faded(square) and sensors.filled_ms[square] >= story.lifted_ms:
+            landed = wrong >> square & 1 and sensors.filled_ms[square] >= story.lifted_ms
+            if landed and sensors.faded(square) and not sensors.slid_off(square):
                 faded = story.fork(story.line, story.cost + costs.FADED, story.lifted_ms, story.done_ms)
                 faded.excused |= 1 << square
                 self._keep(faded, MAX_DEPTH)
@@ -113,17 +121,17 @@ class Extender:
             for sequel in self._found[first:]:
                 sequel.excused = story.excused
 
-    def _half_seen_steps(self, story: Story, wrong: Bitboard) -> Iterator[Step]:
+    def _half_seen_steps(self, story: Story, wrong: Bitboard, stuck_too: bool) -> Iterator[Step]:
         """Legal moves of which the lift, the landing or both did not show."""
         position, occupied = story.line.position, self._sensors.occupied
-        appeared = wrong & occupied
+        landings = self._sensors.changed_since(story.done_ms, occupied & ~position.movers) if stuck_too else 0
         for origin in squares(position.movers):
             if wrong >> origin & 1:
                 targets = ~occupied
             elif story.excused >> origin & 1:
                 targets = position.occupied
-            elif appeared:
-                targets = appeared
+            elif landings:
+                targets = landings
             else:
                 continue
             for target in squares(position.reach(origin) & targets):

@@ -39,6 +39,9 @@ class Position:
     def square(self, square: Square) -> Square:
         return square ^ 63 if self.turned else square
 
+    def pieces(self) -> dict[Square, chess.Piece]:
+        return {self.square(square): piece for square, piece in self.board.piece_map().items()}
+
     def reach(self, origin: Square) -> Bitboard:
         """A quick superset of where the piece can go, castling aside."""
         board, square = self.board, self.square(origin)
@@ -53,6 +56,12 @@ class Position:
         board = self.board
         moves = board.generate_legal_moves(BB_SQUARES[self.square(origin)], BB_SQUARES[self.square(target)])
         return [self.step(move) for move in moves if not board.kings >> move.to_square & 1]
+
+    def name(self, step: Step | None) -> str:
+        """SAN, or the two squares of an irregular move, or `--` for none."""
+        if step is None:
+            return "--"
+        return self.board.san(step.move) if step.legal else f"{step.move.uci()[:2]}-{step.move.uci()[2:4]}"
 
     def castlings(self) -> list[Step]:
         return [self.step(move) for move in self.board.generate_castling_moves()]

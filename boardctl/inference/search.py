@@ -34,6 +34,7 @@ class Search:
         self.due_ms: int | None = None
         """When `wake` should next be called, unless a reading comes first."""
         self.still_ms = 0
+        self._guessed_ms = sensors.last_ms
         self._stops = Stops(sensors)
         self._extender = Extender(sensors)
         self._rank(stories, sensors.last_ms)
@@ -89,6 +90,7 @@ class Search:
         if self.still_ms == WAIT_MS:
             self._stops.note_sightings()
         if self._in_trouble():
+            self._guessed_ms = self.sensors.last_ms
             sequels += self._extender.guesses(stories[:_STORIES_GUESSED_FROM])
         self._rank(stories + sequels, ms)
 
@@ -114,11 +116,13 @@ class Search:
     def _in_trouble(self) -> bool:
         """Whether the best story leaves something new unexplained, or explains it without having seen it."""
         best, sensors = self.stories[0], self.sensors
-        if self.still_ms == REST_MS or best.score > self.score + costs.BEAM:
+        if self.still_ms == REST_MS or best.score > self.score + costs.DOUBT:
             return False
-        fresh = sensors.changed_since(best.lifted_ms, best.disagreement(sensors.occupied))
+        wrong = best.disagreement(sensors.occupied)
+        fresh = sensors.changed_since(best.lifted_ms, wrong)
         if self.still_ms == GLANCE_MS:
-            return bool(fresh & sensors.occupied) or (best.line.sight is Sight.SEEN and self._just_after_unseen(best))
+            outlasted_a_move = sensors.changed_since(self._guessed_ms, wrong & ~fresh)
+            return bool(fresh & sensors.occupied or outlasted_a_move) or self._just_after_unseen(best)
         if self.still_ms == PAUSE_MS:
             return any(map(sensors.faded, scan_forward(fresh)))
         return bool(fresh or best.line.sight is Sight.NO_LANDING)
@@ -127,7 +131,11 @@ class Search:
     def _just_after_unseen(story: Story) -> bool:
         """The reply to an unseen move came too soon for that move's rivals to have been guessed."""
         before = story.line.before
-        return before.sight is Sight.NO_LANDING and story.lifted_ms - before.done_ms < WAIT_MS
+        return (
+            story.line.sight is Sight.SEEN
+            and before.sight is Sight.NO_LANDING
+            and story.lifted_ms - before.done_ms < WAIT_MS
+        )
 
     def _missed(self, changed: Bitboard) -> list[Story]:
         occupied, ms = self.sensors.occupied, self.sensors.last_ms
@@ -147,7 +155,7 @@ class Search:
         stops = self._stops.ranked
         stop_lead = best.score - self._stops.score(stops[0]) if stops else 0.0
         self.stop = stops[0] if stop_lead > 0 else None
-        room = MAX_STORIES if stop_lead < costs.BEAM else _STORIES_WHEN_STOPPED
+        room = MAX_STORIES if stop_lead < 2 * costs.DOUBT else _STORIES_WHEN_STOPPED
 
         kept: dict[Hashable, Story] = {}
         best_scores: dict[Hashable, float] = {}

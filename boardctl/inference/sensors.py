@@ -5,10 +5,12 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import NamedTuple
 
-from chess import Bitboard, Square, scan_forward
+from chess import BB_KING_ATTACKS, Bitboard, Square, scan_forward
 
 NEVER = -(10**9)
 _RELEASE_MS = 700
+_HOP_MS = 250
+"""A sliding piece is out of range of both squares for less than this."""
 
 
 @lru_cache(maxsize=4096)
@@ -53,6 +55,15 @@ class Sensors:
     def faded(self, square: Square) -> bool:
         """Whether the square sensed a piece only while the hand was still on it, as when it is left off-centre."""
         return self.filled_ms[square] != NEVER and 0 < self.emptied_ms[square] - self.filled_ms[square] < _RELEASE_MS
+
+    def slid_onto(self, square: Square) -> bool:
+        """Whether a neighbour emptied just as this square filled."""
+        ms = self.filled_ms[square]
+        return any(abs(ms - self.emptied_ms[near]) < _HOP_MS for near in squares(BB_KING_ATTACKS[square]))
+
+    def slid_off(self, square: Square) -> bool:
+        ms = self.emptied_ms[square]
+        return any(0 <= self.filled_ms[near] - ms < _HOP_MS for near in squares(BB_KING_ATTACKS[square]))
 
     def copy(self) -> Sensors:
         twin = Sensors(Reading(self.last_ms, self.occupied))

@@ -56,12 +56,14 @@ class Stops:
         if stop and stop.offset <= offset + costs.STOP_AT_MATE:
             return
         offset += costs.STOP_AT_MATE if position.board.is_checkmate() else costs.STOP
-        if stop is None or (offset < stop.offset and stop.story.done_ms != story.done_ms):
-            self._by_position[position.key] = Stop(story, offset)
-        elif offset < stop.offset:
-            stop.story, stop.offset = story, offset
-        else:
+        if stop and stop.offset <= offset:
             return
+        # A copy, since the story itself goes on being judged as play.
+        stopped = story.fork(story.line, story.cost, story.lifted_ms, story.done_ms)
+        if stop and stop.story.done_ms == story.done_ms:
+            stop.story, stop.offset = stopped, offset
+        else:
+            self._by_position[position.key] = Stop(stopped, offset)
         self._rank()
 
     def charge(self, reading: Reading) -> None:
