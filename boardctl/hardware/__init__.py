@@ -1,0 +1,1 @@
+"""Chips, LEDs and buttons: bytes in and out, and no chess."""

@@ -1,0 +1,49 @@
+"""Polls the sensors and reports what is new: a change, a fault, or the board after a gap."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from boardctl.hardware.faults import HardwareError
+from boardctl.hardware.sensors import SensorBank
+
+SCAN_MS = 5
+GAP_MS = 400
+"""Unread for this long, the board may have had a whole move made on it."""
+
+
+class Scan(NamedTuple):
+    ms: int
+    occupied: int
+    after_gap: bool
+
+
+class Outage(NamedTuple):
+    ms: int
+    cause: str
+
+
+class Scanner:
+    def __init__(self, sensors: SensorBank) -> None:
+        self._sensors = sensors
+        self._occupied: int | None = None
+        self._failing_since: int | None = None
+        self._reported = False
+
+    def note_stall(self) -> None:
+        """The caller has not scanned for `GAP_MS`."""
+        self._occupied = None
+
+    def scan(self, ms: int) -> Scan | Outage | None:
+        try:
+            occupied = self._sensors.read()
+        except HardwareError as error:
+            if self._failing_since is None:
+                self._failing_since = ms
+            if self._reported or ms - self._failing_since < GAP_MS:
+                return None
+            self._reported, self._occupied = True, None
+            return Outage(ms, str(error))
+        before, self._occupied = self._occupied, occupied
+        self._failing_since, self._reported = None, False
+        return None if occupied == before else Scan(ms, occupied, after_gap=before is None)
