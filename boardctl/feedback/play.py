@@ -1,0 +1,182 @@
+"""What the board shows during play. One situation is shown at a time, so that no two cues can be confused."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import chess
+from chess import Bitboard
+
+from boardctl.feedback.cues import Cue, Scene
+from boardctl.feedback.paint import paint, paint_differences, piece_name, side_name, square_name
+from boardctl.game.game import Game
+from boardctl.game.touch import Duty, captures_of
+from boardctl.inference.gestures import promotion_menu
+from boardctl.inference.sensors import squares
+from boardctl.inference.story import Ply, Sight
+
+OUT_OF_PLACE_MS = 700
+"""A slide or a fumble is over sooner, and is not worth a light."""
+FORGOTTEN_MS = 8000
+
+
+class PlayView:
+    def __init__(self, game: Game, ms: int) -> None:
+        self._game, self._ms = game, ms
+        self._sensors = sensors = game.tracker.search.sensors
+        self._ply = ply = self._ply_in_play()
+        self._position = position = ply.position
+        self._wrong = (position.occupied ^ sensors.occupied) & ~game.health.faulty
+        self._trailing = self._wrong & ply.step.trailing if ply.step else 0
+        # What was already wrong at the last move is a sensor's doing, and must not hold up the hints.
+        recent = sensors.changed_since(ply.done_ms - (ply.sight is Sight.RECOVERED), self._wrong & ~self._trailing)
+        self._extra = recent & sensors.occupied
+        self._held = recent & position.movers
+        self._victims = recent & position.occupied & ~position.movers
+
+    def scene(self) -> Scene:
+        return (
+            self._going_back()
+            or self._breach()
+            or self._promotion_menu()
+            or self._put_back()
+            or self._unfinished_move()
+            or self._in_hand()
+            or self._at_rest()
+        )
+
+    def _ply_in_play(self) -> Ply:
+        """A piece that has left without landing may be in the hand of someone who is studying the hints."""
+        tracker, sensors = self._game.tracker, self._sensors
+        line = tracker.line
+        if line.sight is not Sight.NO_LANDING or tracker.captures_mostly_unseen or not line.step:
+            return line
+        answered = sensors.changed_since(line.done_ms, line.position.movers)
+        return line if answered or self._game.health.faulty & line.step.touched else line.before
+
+    def _duty(self) -> Duty | None:
+        mode = self._game.settings.touch_move_for(self._position.board.turn)
+        return None if mode == "off" else self._game.touch.duty(self._ply, self._ms)
+
+    def _touched(self, duty: Duty | None) -> dict[chess.Square, Cue]:
+        return {self._position.square(square): Cue.TOUCHED for square in duty.squares} if duty else {}
+
+    def _breach(self) -> Scene | None:
+        ply, touch = self._ply, self._game.touch
+        mode = self._game.settings.touch_move_for(not self._position.board.turn)
+        if mode != "strict" or not ply.step or ply.irregular or not (duty := touch.breach(ply)):
+            return None
+        if any(self._position.board.color_at(own) == self._position.board.turn for own in touch.touched(ply, self._ms)):
+            return None  # the opponent has played on, and lost the right to object (4.8)
+        return Scene(f"Take that move back: {duty.demand}.", self._touched(duty) | self._undoing(ply), objects=True)
+
+    def _going_back(self) -> Scene | None:
+        ply = self._game.tracker.line
+        if self._game.going_back_to is None or not ply.step:
+            return None
+        before = ply.before.position
+        prompt = f"Take back {before.name(ply.step)}: the {piece_name(before, ply.step.origin)} goes back to "
+        prompt += square_name(before, ply.step.origin)
+        if ply.step.replaced and not before.board.is_castling(ply.move):
+            prompt += f", and the {piece_name(before, ply.step.target)} to {square_name(before, ply.step.target)}"
+        return Scene(f"{prompt}.", self._undoing(ply))
+
+    def _undoing(self, ply: Ply) -> dict[chess.Square, Cue]:
+        """What is still to do to take a move back."""
+        assert ply.step
+        before, occupied = ply.before.position, self._sensors.occupied
+        cues = paint_differences(before, ply.step.touched & (before.occupied ^ occupied))
+        return paint(ply.step.touched & occupied & ply.position.occupied if cues else 0, Cue.CLEAR) | cues
+
+    def _promotion_menu(self) -> Scene | None:
+        ply = self._ply
+        if not (ply.step and ply.move.promotion and self._victims == 1 << ply.step.target and not self._held):
+            return None
+        menu = promotion_menu(self._position)
+        if self._extra & ~sum(1 << square for square in menu):
+            return None
+        choices = ", ".join(
+            f"{square_name(self._position, at)} {chess.piece_name(piece)}" for at, piece in menu.items()
+        )
+        prompt = f"To name the new piece, rest it on its square ({choices}), then put it back."
+        return Scene(prompt, dict.fromkeys(menu, Cue.CHOICE) | {ply.step.target: Cue.FILL})
+
+    def _put_back(self) -> Scene | None:
+        position, board = self._position, self._position.board
+        recent = self._extra | self._held | self._victims
+        if self._castling_under_way(recent):
+            return None
+        takeable = [square for square in squares(self._victims) if captures_of(board, position.square(square))]
+        by_age = self._sensors.changed_ms.__getitem__
+        # One piece in the hand and one victim are a move in the making.
+        in_play = sorted(squares(self._held), key=by_age)[:1] + sorted(takeable, key=by_age)[:1]
+        if not any(self._ms - by_age(square) >= OUT_OF_PLACE_MS for square in squares(recent) if square not in in_play):
+            return None
+        missing = recent & ~self._extra
+        if missing.bit_count() == 1:
+            square = squares(missing)[0]
+            prompt = f"Put the {piece_name(position, square)} back on {square_name(position, square)}."
+        elif missing:
+            prompt = f"Put the pieces back on {self._names(missing)}."
+        else:
+            prompt = f"Clear {self._names(self._extra)}."
+        return Scene(prompt, paint_differences(position, recent))
+
+    def _castling_under_way(self, recent: Bitboard) -> bool:
+        lifted_both = self._held.bit_count() == 2
+        return lifted_both and any(not recent & ~step.touched for step in self._position.castlings())
+
+    def _unfinished_move(self) -> Scene | None:
+        position, trailing = self._position, self._trailing
+        if not trailing or not self._ply.step or self._held:
+            return None
+        if (landing := self._ply.step.trailing & position.occupied) != 0:
+            prompt = f"Finish castling: the rook goes to {self._names(landing)}."
+        else:
+            prompt = f"Take the pawn on {self._names(trailing)} off the board."
+        return Scene(prompt, paint_differences(position, trailing))
+
+    def _in_hand(self) -> Scene | None:
+        position, board = self._position, self._position.board
+        if not self._held:
+            return None
+        square = min(squares(self._held), key=self._sensors.changed_ms.__getitem__)
+        duty = self._duty()
+        cues = self._touched(duty)
+        moves = list(board.generate_legal_moves(1 << position.square(square)))
+        allowed = [move for move in moves if not duty or duty.allows(move)]
+        if moves and not allowed and duty:
+            return Scene(f"Touch-move: {duty.demand}.", cues)
+        name, origin = piece_name(position, square), square_name(position, square)
+        if not self._game.settings.hints_for(board.turn):
+            forgotten = self._ms - self._sensors.changed_ms[square] >= FORGOTTEN_MS
+            return Scene(f"{side_name(board.turn)} is moving.", cues | ({square: Cue.FILL} if forgotten else {}))
+        if not moves:
+            return Scene(f"The {name} cannot move. Put it back on {origin}.", cues | {square: Cue.FILL})
+        targets = {
+            position.square(move.to_square): Cue.CAPTURE if board.is_capture(move) else Cue.MOVE for move in allowed
+        }
+        return Scene(f"The {name} from {origin} can go to the lit squares.", {square: Cue.LIFTED} | targets)
+
+    def _at_rest(self) -> Scene:
+        ply, position, board = self._ply, self._position, self._position.board
+        scene = Scene(f"{side_name(board.turn)} to move.")
+        if duty := self._duty() or self._reminder():
+            scene = Scene(f"Touch-move: {duty.demand}.", self._touched(duty))
+        elif ply.step:
+            scene.cues.update(paint(1 << ply.step.origin | 1 << ply.step.target, Cue.LAST_MOVE))
+        if board.is_check():
+            scene.cues.update(paint(position.mask(board.kings) & position.movers, Cue.CHECK))
+            scene = scene if duty else replace(scene, prompt=f"{side_name(board.turn)} is in check.")
+        if unsensed := self._wrong & position.occupied & ~self._victims:
+            prompt = f"Centre the piece on {self._names(unsensed)}: it is not sensed."
+            scene = Scene(prompt, scene.cues | paint(unsensed, Cue.FILL))
+        return scene
+
+    def _reminder(self) -> Duty | None:
+        """Under `remind`, what a move should have been stays softly lit until the reply begins."""
+        mode = self._game.settings.touch_move_for(not self._position.board.turn)
+        return self._game.touch.breach(self._ply) if mode == "remind" and not self._victims else None
+
+    def _names(self, mask: Bitboard) -> str:
+        return ", ".join(sorted(square_name(self._position, square) for square in squares(mask)))
