@@ -1,0 +1,1 @@
+"""What is kept: journals, PGN files and the library of games."""

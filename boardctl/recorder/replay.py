@@ -1,0 +1,63 @@
+"""A trace or journal read into games, by the same session that runs the live board."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import msgspec
+
+from boardctl.game.game import Game
+from boardctl.game.record import Record
+from boardctl.game.session import Session
+from boardctl.inference.story import Ply
+from boardctl.recorder import pgn, trace
+
+
+@dataclass(frozen=True, slots=True)
+class Revision:
+    """At `ms` the scoresheet kept its first `ply` moves, and replaced the rest by `moves`."""
+
+    ms: int
+    ply: int
+    moves: list[str]
+
+
+@dataclass
+class Replayed:
+    records: list[Record] = field(default_factory=list)
+    timeline: list[Revision] = field(default_factory=list)
+    """Of the first game, up to any irregular move."""
+
+    @property
+    def pgn(self) -> str:
+        return "".join(map(pgn.render, self.records))
+
+    def timeline_jsonl(self) -> bytes:
+        return msgspec.json.Encoder().encode_lines(self.timeline)
+
+
+def replay_trace(text: str, name: str = "the trace") -> Replayed:
+    session, replayed = Session(), Replayed()
+    first: Game | None = None
+    shown: Ply | None = None
+    moves: list[str] = []
+
+    def note_revision(ms: int) -> None:
+        nonlocal first, shown
+        if first is None or (first.closed and not first.started):
+            first = session.game
+        if first is None or (line := first.line) is shown:
+            return
+        kept = min(max(0, line.shared_depth(shown)), len(moves)) if shown else 0
+        shown, added = line, []
+        for ply in line.since(kept):
+            if ply.irregular:
+                break
+            added.append(ply.move.uci())
+        if added != moves[kept:]:
+            moves[kept:] = added
+            replayed.timeline.append(Revision(ms, kept, added))
+
+    session.on_change = note_revision
+    replayed.records = [game.record() for game in session.replay(trace.parse(text, name))]
+    return replayed
