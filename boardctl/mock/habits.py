@@ -1,0 +1,78 @@
+"""The kinds of simulated hands. Rates are chances a move; ranges are milliseconds, drawn on a log scale.
+
+These are a model, not measurements of people.
+"""
+
+from dataclasses import dataclass, replace
+
+from boardctl.errors import BoardctlError
+
+Range = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Habits:
+    think: Range = (500, 60_000)
+    carry: Range = (150, 1500)
+    """A piece's time in the air."""
+    between: Range = (150, 1500)
+    """Between the parts of a capture or of castling."""
+    scan_ms: int = 5
+    bounce: float = 0.15
+    slide: float = 0.0
+    any_order: float = 0.0
+    """Castling with the rook first, or both pieces at once."""
+    hesitate: float = 0.0
+    adjust: float = 0.0
+    overlap: float = 0.0
+    quick_capture: float = 0.0
+    unseen_capture: float = 0.0
+    shove: float = 0.0
+    knock: float = 0.0
+    flicker: float = 0.0
+    off_centre: float = 0.0
+    takeback: float = 0.0
+    illegal_put_back: float = 0.0
+    outage: float = 0.0
+    outage_plies: Range = (1, 2)
+    irregular: float = 0.0
+    """An illegal move left standing, or a second move in a row."""
+    # These are chances a game.
+    dead_square: float = 0.0
+    stuck_square: float = 0.0
+    turned: float = 0.0
+    odd_setup: float = 0.0
+
+
+_TIDY = Habits()
+_CLUB = Habits(
+    slide=0.25, any_order=0.3, hesitate=0.02, adjust=0.05, overlap=0.02, quick_capture=0.3, unseen_capture=0.1,
+    shove=0.1, knock=0.005, flicker=0.15, off_centre=0.01, takeback=0.003, illegal_put_back=0.005, turned=0.3,
+)  # fmt: skip
+
+KINDS = {
+    "tidy": _TIDY,
+    "sliding": Habits(slide=0.6, any_order=0.6),
+    "fidgety": Habits(hesitate=0.08, adjust=0.25),
+    "blitz": Habits(
+        think=(150, 4000), carry=(80, 500), between=(60, 400),
+        slide=0.2, any_order=0.3, overlap=0.2, quick_capture=0.4, unseen_capture=0.25,
+    ),
+    "slow-scan": Habits(scan_ms=200, slide=0.15, quick_capture=0.5, unseen_capture=0.4, shove=0.25),
+    "clumsy": Habits(knock=0.06, shove=0.1),
+    "noisy": Habits(bounce=0.3, flicker=0.7, off_centre=0.04),
+    "takebacks": Habits(takeback=0.04, illegal_put_back=0.04),
+    "outage": Habits(outage=0.025),
+    "long-outage": Habits(outage=0.01, outage_plies=(3, 4)),
+    "dead-square": Habits(dead_square=1.0),
+    "stuck-square": Habits(stuck_square=1.0),
+    "endings": Habits(turned=0.5),
+    "club": _CLUB,
+    "child": replace(_CLUB, carry=(200, 2500), knock=0.02, irregular=0.025, odd_setup=0.3, turned=0.0),
+}  # fmt: skip
+
+
+def habits_of(kind: str) -> Habits:
+    if kind not in KINDS:
+        raise BoardctlError(f"There are no {kind!r} hands; choose from {', '.join(KINDS)}.")
+    return KINDS[kind]

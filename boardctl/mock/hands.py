@@ -1,0 +1,228 @@
+"""Seeded simulated hands that set up, play and end games, in virtual time."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import chess
+from chess import Square
+
+from boardctl.inference.position import Position, Step
+from boardctl.inference.sensors import Reading, squares
+from boardctl.inference.setup import odd_setups
+from boardctl.mock.habits import Habits, habits_of
+from boardctl.mock.motions import Motions
+from boardctl.mock.table import Placement
+
+_KING_SQUARES = {"1-0": (chess.E4, chess.D5), "0-1": (chess.D4, chess.E5), "1/2-1/2": (chess.E4, chess.E5)}
+_TIDYING_PACE = (120, 1200)
+_HANDSHAKE = (2500, 20_000)
+
+
+@dataclass
+class Played:
+    """What really happened, to check a scoresheet against."""
+
+    start: chess.Board
+    moves: list[chess.Move] = field(default_factory=list)
+    done_ms: list[int] = field(default_factory=list)
+
+
+class Hands:
+    """Call `set_up`, `play` and `signal` in any order, and `readings` to collect what the sensors saw."""
+
+    def __init__(
+        self,
+        kind: str | Habits = "tidy",
+        seed: int = 0,
+        *,
+        ms: int = 0,
+        pieces: dict[Square, chess.Piece] | None = None,
+    ) -> None:
+        self._habits = habits = habits_of(kind) if isinstance(kind, str) else kind
+        self._rng = rng = random.Random(seed)
+        self._motions = motions = Motions(habits, rng, ms)
+        self._table = table = motions.table
+        self._position = Position(chess.Board(), turned=False)
+        table.stand(chess.Board().piece_map() if pieces is None else pieces)
+        table.dead = motions.chance(habits.dead_square) << rng.randrange(64)
+        table.stuck = motions.chance(habits.stuck_square) << rng.randrange(64)
+
+    @property
+    def ms(self) -> int:
+        return self._motions.ms
+
+    @property
+    def pieces(self) -> dict[Square, chess.Piece]:
+        return self._table.pieces
+
+    def readings(self) -> list[Reading]:
+        return self._table.readings()
+
+    def placements(self) -> list[Placement]:
+        """Which pieces were where since the last call, for drawing the table."""
+        placements, self._table.placements = self._table.placements, []
+        return placements
+
+    def set_up(self, start: chess.Board | None = None) -> None:
+        motions, start = self._motions, start or chess.Board()
+        self._position = Position(start.copy(stack=False), motions.chance(self._habits.turned))
+        if start == chess.Board() and motions.chance(self._habits.odd_setup):
+            self._position = self._rng.choice([position for position, _ in odd_setups() if not position.turned])
+        wanted = self._position.pieces()
+        in_place = set(wanted) == set(self.pieces)
+        motions.wait((1000, 2000) if in_place else _HANDSHAKE)
+        self._centre_pieces(1.0)
+        if in_place:
+            for square, piece in wanted.items():
+                self._table.swap(self.ms, square, piece)  # changing seats shows on no sensor
+            return
+        if start.occupied != chess.Board().occupied:
+            motions.restore({}, _TIDYING_PACE)
+        motions.restore(wanted, _TIDYING_PACE)
+
+    def play(self, moves: Iterable[chess.Move]) -> Played:
+        """A child's irregular move changes the position, and moves that no longer fit are then made up."""
+        motions, habits, script = self._motions, self._habits, list(moves)
+        played = Played(self._position.board)
+        unread = calm = 0
+        outage_ms = began_ms = 0
+        for index, move in enumerate(script):
+            if not self._legal_moves(self._position):
+                break
+            if not unread and motions.chance(habits.outage):
+                motions.ms += 500
+                unread, outage_ms = self._rng.randint(*habits.outage_plies), motions.ms
+            if index and not unread and motions.chance(habits.overlap):
+                self._start_early(move, began_ms)
+            else:
+                self._think(may_digress=not unread)
+            calm += 1
+            step = (
+                self._irregular_step()
+                if calm > 3 and index < len(script) - 3 and motions.chance(habits.irregular)
+                else None
+            )
+            if step:
+                calm = 0
+            elif move in self._legal_moves(self._position):
+                step = self._position.step(move)
+            else:
+                step = self._position.step(self._rng.choice(self._legal_moves(self._position)))
+            began_ms = self.ms
+            played.done_ms.append(motions.make(self._position, step))
+            played.moves.append(step.move)
+            self._position = step.after
+            if unread:
+                unread = unread - 1 if index < len(script) - 1 else 0
+                if not unread:
+                    motions.wait((600, 5000))
+                    self._table.stop_reading(outage_ms, motions.ms)
+                    motions.ms += 500
+            else:
+                self._aftermath(step.target)
+        return played
+
+    def signal(self, result: str) -> None:
+        """Puts the kings in the centre, after moving whatever is in their way."""
+        motions, position = self._motions, self._position
+        if result not in _KING_SQUARES:
+            return
+        motions.wait(_HANDSHAKE)
+        self._centre_pieces(1.0)
+        kings = list(squares(position.mask(position.board.kings)))
+        targets = [position.square(square) for square in _KING_SQUARES[result]]
+        for square in targets:
+            if square in self.pieces and square not in kings:
+                aside = [at for at in motions.empty_near(square) if not chess.BB_CENTER >> at & 1]
+                if aside and motions.chance(0.5):
+                    motions.carry(square, self._rng.choice(aside))
+                else:
+                    self._table.lift(motions.ms, square)
+                motions.wait(_TIDYING_PACE)
+        away = [king for king in self._rng.sample(kings, 2) if king not in targets]
+        for king, square in zip(away, [square for square in targets if square not in kings], strict=True):
+            motions.carry(king, square)
+            motions.wait(_TIDYING_PACE)
+        motions.ms += 1500
+
+    def _start_early(self, move: chess.Move, last_began_ms: int) -> None:
+        """The reply's piece is already in the air when the last move lands."""
+        origin = self._position.square(move.from_square)
+        standing = origin in self.pieces and origin not in self._table.off_centre
+        if standing and move in self._legal_moves(self._position):
+            self._table.shift(max(last_began_ms + 20, self.ms - self._motions.draw((20, 400))), origin)
+        self._motions.ms += 100
+
+    def _think(self, *, may_digress: bool) -> None:
+        motions, habits = self._motions, self._habits
+        motions.wait(habits.think)
+        if not may_digress:
+            return
+        while motions.chance(habits.adjust):
+            square = self._rng.choice(list(self.pieces))
+            motions.carry(square, square)
+            motions.wait((300, 5000))
+        if motions.chance(habits.illegal_put_back) and (step := self._irregular_step()):
+            motions.make(self._position, step)
+            motions.wait((1000, 12_000))
+            motions.restore(self._position.pieces(), habits.between)
+            motions.wait(habits.think)
+        if motions.chance(habits.takeback):
+            self._try_a_line(self._rng.choice((1, 1, 1, 2, 2, 3, 4, 6)))
+
+    def _try_a_line(self, plies: int) -> None:
+        motions, positions = self._motions, [self._position]
+        while len(positions) <= plies and (moves := self._legal_moves(positions[-1])):
+            step = positions[-1].step(self._rng.choice(moves))
+            motions.make(positions[-1], step)
+            positions.append(step.after)
+            motions.wait((1500, 15_000))
+        for position in reversed(positions[:-1]):
+            motions.restore(position.pieces(), self._habits.between)
+        motions.wait(self._habits.think)
+
+    def _aftermath(self, landed: Square) -> None:
+        motions, habits = self._motions, self._habits
+        if motions.chance(habits.flicker):
+            motions.flicker(landed)
+        if motions.chance(habits.knock):
+            motions.knock(landed)
+        self._centre_pieces(0.3)
+        if landed in self.pieces and landed not in self._table.off_centre and motions.chance(habits.off_centre):
+            motions.wait((30, 600))
+            self._table.shift(motions.ms, landed)
+
+    def _centre_pieces(self, rate: float) -> None:
+        for square in sorted(self._table.off_centre):
+            if self._motions.chance(rate):
+                self._motions.wait((500, 3000))
+                self._table.shift(self.ms, square)
+                self._motions.wait((300, 3000))
+
+    def _irregular_step(self) -> Step | None:
+        """A piece to a square near it that it may not go to, or the side that has just moved moves again."""
+        position = self._position
+        if self._motions.chance(0.3):
+            passed = position.board.copy(stack=False)
+            passed.push(chess.Move.null())
+            quiet = [
+                move for move in passed.legal_moves if not passed.is_capture(move) and not passed.is_castling(move)
+            ]
+            moves = [(position.square(move.from_square), position.square(move.to_square)) for move in quiet]
+        else:
+            moves = [
+                (origin, target)
+                for origin in squares(position.movers)
+                for target in squares(chess.BB_ALL & ~position.occupied)
+                if chess.square_distance(origin, target) <= 2
+                and not position.board.is_legal(chess.Move(position.square(origin), position.square(target)))
+                and not position.steps(origin, target)
+            ]
+        return position.irregular_step(*self._rng.choice(moves)) if moves else None
+
+    @staticmethod
+    def _legal_moves(position: Position) -> list[chess.Move]:
+        return list(position.board.generate_legal_moves(to_mask=chess.BB_ALL & ~position.board.kings))

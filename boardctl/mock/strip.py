@@ -1,0 +1,83 @@
+"""A WS2812B strip that reads its colours from the pulse lengths in real SPI bytes."""
+
+from __future__ import annotations
+
+import errno
+import os
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+from boardctl.hardware.ws2812b import Colour
+
+_MAX_TRANSFER = 4096
+_RESET_NS = 280_000
+_ZERO_NS, _ONE_NS, _TOLERANCE_NS = 400, 800, 150
+
+
+class SignalError(AssertionError):
+    """A real strip would have shown garbage."""
+
+
+class Strip:
+    def __init__(self, count: int) -> None:
+        self.colours: list[Colour] = [(0, 0, 0)] * count
+        """Red, green and blue, in the order of the strip."""
+        self.broken = False
+        """Makes each write fail."""
+        self.on_frame: Callable[[], None] = lambda: None
+
+    @property
+    def current_ma(self) -> float:
+        return len(self.colours) + sum(map(sum, self.colours)) * 20 / 255
+
+    def receive(self, data: bytes, hz: int) -> None:
+        if self.broken:
+            raise OSError(errno.EIO, os.strerror(errno.EIO))
+        colours = _decode(data, hz)[: len(self.colours)]
+        self.colours = [*colours, *self.colours[len(colours) :]]
+        self.on_frame()
+
+
+@lru_cache(maxsize=256)
+def _decode(data: bytes, hz: int) -> tuple[Colour, ...]:
+    bit_ns = 1e9 / hz
+    if len(data) > _MAX_TRANSFER:
+        raise SignalError("spidev splits a longer write, and the pause would latch half a frame")
+    wave = f"{int.from_bytes(data):0{8 * len(data)}b}"
+    if max(len(wave) - len(wave.lstrip("0")), len(wave) - len(wave.rstrip("0"))) * bit_ns < _RESET_NS:
+        raise SignalError("no reset before or after the frame")
+    if "0" * int(_RESET_NS / bit_ns) in wave.strip("0"):
+        raise SignalError("a reset within the frame")
+    pulses = re.findall("1+", wave)
+    meaning = {pulse: _bit(len(pulse) * bit_ns) for pulse in set(pulses)}
+    if len(pulses) % 24:
+        raise SignalError(f"{len(pulses)} bits is not a whole number of LEDs")
+    levels = int("".join(map(meaning.__getitem__, pulses)) or "0", 2).to_bytes(len(pulses) // 8)
+    return tuple(zip(levels[1::3], levels[::3], levels[2::3], strict=True))  # sent as green, red, blue
+
+
+def _bit(high_ns: float) -> str:
+    for bit, nominal_ns in (("0", _ZERO_NS), ("1", _ONE_NS)):
+        if abs(high_ns - nominal_ns) <= _TOLERANCE_NS:
+            return bit
+    raise SignalError(f"a pulse of {high_ns:.0f} ns is neither a zero nor a one")
+
+
+class SpiDev:
+    """Stands in for `spidev.SpiDev`, with the strip on its data pin."""
+
+    def __init__(self, strip: Strip) -> None:
+        self.mode, self.max_speed_hz = 0, 125_000_000
+        self._strip, self._open = strip, False
+
+    def open(self, bus: int, device: int) -> None:
+        self._open = True
+
+    def writebytes2(self, data: bytes) -> None:
+        if not self._open:
+            raise OSError(errno.EBADF, os.strerror(errno.EBADF))
+        self._strip.receive(bytes(data), self.max_speed_hz)
+
+    def close(self) -> None:
+        self._open = False

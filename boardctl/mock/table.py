@@ -1,0 +1,98 @@
+"""Pieces on a table over time, and what presence sensors make of them."""
+
+from __future__ import annotations
+
+import random
+from collections import Counter
+from itertools import groupby
+
+import chess
+from chess import Square
+
+from boardctl.inference.sensors import Reading
+
+Placement = tuple[int, Square, chess.Piece | None]
+"""From this time on, this stands on the square."""
+
+
+class Table:
+    """Squares here are the sensors' own."""
+
+    def __init__(self, rng: random.Random, scan_ms: int, bounce: float, ms: int = 0) -> None:
+        self.pieces: dict[Square, chess.Piece] = {}
+        self.placements: list[Placement] = []
+        self.off_centre: set[Square] = set()
+        self.dead = self.stuck = 0
+        self._rng, self._scan_ms, self._bounce = rng, scan_ms, bounce
+        self._changes: list[tuple[int, Square, int]] = []
+        self._fields: Counter[Square] = Counter()
+        self._outages: list[range] = []
+        self._ms = ms
+        self._reported: int | None = None
+
+    def stand(self, pieces: dict[Square, chess.Piece]) -> None:
+        """The pieces that are there from the start."""
+        self.pieces.update(pieces)
+        self._fields.update(list(pieces))
+
+    def lift(self, ms: int, square: Square) -> chess.Piece:
+        if square in self.off_centre:
+            self.off_centre.remove(square)
+        else:
+            self._edge(ms, square, -1)
+        self.placements.append((ms, square, None))
+        return self.pieces.pop(square)
+
+    def place(self, ms: int, square: Square, piece: chess.Piece) -> None:
+        self.swap(ms, square, piece)
+        self._edge(ms, square, 1)
+
+    def swap(self, ms: int, square: Square, piece: chess.Piece) -> None:
+        """Changes which piece stands on a square, which no sensor can see."""
+        self.pieces[square] = piece
+        self.placements.append((ms, square, piece))
+
+    def cross(self, ms: int, square: Square, for_ms: int) -> None:
+        """A magnet is over the square for a while, without a piece coming to stand there."""
+        self._changes += [(ms, square, 1), (ms + for_ms, square, -1)]
+
+    def drop_out(self, ms: int, square: Square, for_ms: int) -> None:
+        self._changes += [(ms, square, -1), (ms + for_ms, square, 1)]
+
+    def shift(self, ms: int, square: Square) -> None:
+        """Moves a piece out of its sensor's range, or back into it."""
+        self._changes.append((ms, square, 1 if square in self.off_centre else -1))
+        self.off_centre ^= {square}
+
+    def stop_reading(self, start_ms: int, end_ms: int) -> None:
+        self._outages.append(range(start_ms, end_ms))
+
+    def readings(self) -> list[Reading]:
+        """What a scanner reports of all that has happened since the last call."""
+        readings = []
+        changes = [(self._scan_after(ms), square, step) for ms, square, step in self._changes]
+        # A change of nothing makes sure of a scan at the start, and after each outage.
+        changes += [(self._scan_after(ms), 0, 0) for ms in (self._ms, *(outage.stop for outage in self._outages))]
+        self._changes, after_gap = [], self._reported is None
+        for ms, group in groupby(sorted(changes), key=lambda change: change[0]):
+            for _, square, step in group:
+                self._fields[square] += step
+            self._ms = ms
+            if any(ms in outage for outage in self._outages):
+                after_gap = True
+                continue
+            occupied = sum(1 << square for square, field in self._fields.items() if field > 0) & ~self.dead | self.stuck
+            if occupied != self._reported:
+                readings.append(Reading(ms, occupied, after_gap))
+            self._reported, after_gap = occupied, False
+        self._outages = []
+        return readings
+
+    def _scan_after(self, ms: int) -> int:
+        return max(self._ms, ms + -ms % self._scan_ms)
+
+    def _edge(self, ms: int, square: Square, step: int) -> None:
+        self._changes.append((ms, square, step))
+        if self._rng.random() < self._bounce:
+            back_ms = ms + self._rng.randint(1, 5)
+            self._changes += [(back_ms, square, -step), (back_ms + self._rng.randint(1, 3), square, step)]
