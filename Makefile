@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: demo test check bench
 
 demo: .venv/installed
-	$(BIN)/boardctl demo
+	$(BIN)/boardctl demo --open
 
 test: .venv/installed
 	$(BIN)/pytest

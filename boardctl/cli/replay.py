@@ -1,0 +1,50 @@
+"""`boardctl replay`"""
+
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from boardctl.errors import BoardctlError
+
+
+def replay(
+    traces: Annotated[list[Path], typer.Argument(metavar="TRACE...", help="Sensor traces or journals.")],
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write DIR/<stem>.pgn for each trace.")] = None,
+    timeline: Annotated[
+        bool, typer.Option("--timeline", help="Add DIR/<stem>.jsonl: each change as shown live.")
+    ] = False,
+) -> None:
+    """Turn sensor traces or journals into PGN."""
+    from boardctl.files import read_text
+    from boardctl.recorder import trace
+    from boardctl.recorder.replay import replay_trace
+
+    if timeline and not out:
+        raise BoardctlError("--timeline writes a file for each trace, so it needs --out DIR.")
+    if out:
+        stem, count = Counter(path.stem for path in traces).most_common(1)[0]
+        if count > 1:
+            raise BoardctlError(
+                f"{count} traces would be written to {out / stem}.pgn; replay them to separate folders."
+            )
+        out.mkdir(parents=True, exist_ok=True)
+    failed = False
+    for path in traces:
+        try:
+            replayed = replay_trace(read_text(path, trace.MAX_BYTES), str(path))
+        except BoardctlError as error:
+            print(error, file=sys.stderr)
+            failed = True
+            continue
+        if not replayed.records:
+            print(f"{path} has no game: the pieces are never set up, or no move follows.", file=sys.stderr)
+        if out:
+            (out / f"{path.stem}.pgn").write_text(replayed.pgn, encoding="utf-8")
+        else:
+            sys.stdout.write(replayed.pgn)
+        if out and timeline:
+            (out / f"{path.stem}.jsonl").write_bytes(replayed.timeline_jsonl())
+    raise typer.Exit(int(failed))

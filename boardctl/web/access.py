@@ -1,0 +1,92 @@
+"""Who may see and change what. Every route is closed unless it is marked `public`."""
+
+from __future__ import annotations
+
+import ipaddress
+import socket
+from typing import TypeVar
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+from yarl import URL
+
+from boardctl.config import WebConfig
+from boardctl.web.context import CONTEXT, ApiError
+from boardctl.web.devices import Device
+from boardctl.web.server import local_name
+
+H = TypeVar("H", bound=Handler)
+
+_OWNER = Device("", "this computer", "arbiter", "")
+_SPECTATOR = Device("", "a spectator", "spectator", "")
+_public: set[Handler] = set()
+_watching: set[Handler] = set()
+
+
+def public(handler: H) -> H:
+    _public.add(handler)
+    return handler
+
+
+def for_spectators(handler: H) -> H:
+    _watching.add(handler)
+    return handler
+
+
+def cookie_name(request: web.Request) -> str:
+    """Browsers share cookies between ports, and two boards on one host are not one."""
+    return f"boardctl-{request.get_extra_info('sockname', ('', 0))[1]}"
+
+
+def device_of(request: web.Request) -> Device | None:
+    context = request.app[CONTEXT]
+    if context.config.listen == "loopback":
+        return _OWNER
+    token = request.headers.get("Authorization", "").removeprefix("Bearer ") or request.cookies.get(
+        cookie_name(request)
+    )
+    return context.devices.find(token or "") or (_SPECTATOR if context.config.spectators else None)
+
+
+def may_change(request: web.Request, device: Device) -> bool:
+    competition = request.app[CONTEXT].loop.controller.session.settings.competition
+    return device.role == "arbiter" or (device.role == "player" and not competition)
+
+
+@web.middleware
+async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
+    _check_host_and_origin(request, request.app[CONTEXT].config)
+    route = request.match_info.handler
+    if route not in _public and not request.match_info.http_exception:
+        device = device_of(request)
+        if device is None:
+            raise ApiError(401, "Pair this device with the board first.")
+        if device.role == "spectator" and route not in _watching:
+            raise ApiError(403, "A spectator can only watch the game on the board.")
+        if request.method not in ("GET", "HEAD") and not may_change(request, device):
+            raise ApiError(403, "In a competition, only the arbiter's device can change anything.")
+    return await handler(request)
+
+
+def _check_host_and_origin(request: web.Request, config: WebConfig) -> None:
+    """A foreign Host is DNS rebinding, and a foreign Origin is another site's script."""
+    try:
+        asked = URL(f"http://{request.headers.get('Host', '')}")
+        host = (asked.host or "").rstrip(".")
+    except ValueError:
+        raise ApiError(400, "The Host header is not a host.") from None
+    if not _is_ours(host, request, config):
+        raise ApiError(403, "The board does not go by that name; if it should, add it to `names` under [web].")
+    origin = request.headers.get("Origin")
+    if origin is not None and origin.lower().partition("://")[2] != request.headers["Host"].lower():
+        raise ApiError(403, "Requests from other sites are refused.")
+
+
+def _is_ours(host: str, request: web.Request, config: WebConfig) -> bool:
+    try:
+        address = ipaddress.ip_address(host.partition("%")[0])
+    except ValueError:
+        name = socket.gethostname().lower()
+        return host in {"localhost", name, local_name(), *(name.lower() for name in config.names)}
+    reached = request.get_extra_info("sockname", ("",))[0].removeprefix("::ffff:").partition("%")[0]
+    return address.is_loopback or str(address) == reached or host in config.names

@@ -1,0 +1,109 @@
+"""Puts the server together."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import AsyncIterator
+from pathlib import Path
+
+import chess
+import chess.svg
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from boardctl.config import Config
+from boardctl.errors import BoardctlError
+from boardctl.live import LiveLoop, Loop
+from boardctl.recorder.library import Library, NoSuchGameError
+from boardctl.recorder.preferences import PreferenceFile
+from boardctl.web import access, library_routes, live_routes, pairing
+from boardctl.web.context import CONTEXT, ApiError, Context, json_response
+from boardctl.web.devices import Devices
+from boardctl.web.feed import Feed
+
+MAX_BODY_BYTES = 16 * 1024
+_STATIC = {path.name: path for path in (Path(__file__).parent / "static").iterdir()}
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+}
+
+routes = web.RouteTableDef()
+
+
+@routes.get("/")
+@routes.get("/static/{name}")
+@access.public
+async def static(request: web.Request) -> web.FileResponse:
+    path = _STATIC.get(request.match_info.get("name", "index.html"))
+    if path is None:
+        raise web.HTTPNotFound
+    return web.FileResponse(path)
+
+
+@routes.get("/pieces/{side:[wb]}{kind:[KQRBNP]}.svg")
+@access.public
+async def piece(request: web.Request) -> web.Response:
+    kind = request.match_info["kind"]
+    svg = chess.svg.piece(chess.Piece.from_symbol(kind if request.match_info["side"] == "w" else kind.lower()))
+    # The pictures are drawn with style attributes.
+    headers = {
+        "Cache-Control": "max-age=86400",
+        "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'",
+    }
+    return web.Response(text=svg, content_type="image/svg+xml", headers=headers)
+
+
+@web.middleware
+async def explain_errors(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except ApiError as error:
+        return json_response({"error": str(error)}, error.status)
+    except BoardctlError as error:
+        return json_response({"error": str(error)}, 404 if isinstance(error, NoSuchGameError) else 409)
+    except web.HTTPRequestEntityTooLarge:
+        return json_response({"error": f"A request may have at most {MAX_BODY_BYTES} bytes."}, 413)
+    except ConnectionError:
+        return web.Response(status=499)  # the client has left
+    except OSError as error:
+        return json_response({"error": f"The board cannot use its disk: {error.strerror}."}, 507)
+
+
+async def _add_headers(request: web.Request, response: web.StreamResponse) -> None:
+    for name, value in (_HEADERS | {"Cache-Control": "no-cache"}).items():
+        response.headers.setdefault(name, value)
+
+
+async def _follow_controller(app: web.Application) -> AsyncIterator[None]:
+    context, server_loop = app[CONTEXT], asyncio.get_running_loop()
+    await context.on_controller(lambda: context.feed.start(server_loop))
+    context.devices.forget_old_codes()
+    indexing = asyncio.create_task(asyncio.to_thread(context.library.search))
+    yield
+    indexing.cancel()
+
+
+def make_app(loop: Loop, config: Config) -> web.Application:
+    folder = loop.controller.recorder.folder
+    feed = Feed(loop.controller)
+    app = web.Application(middlewares=[explain_errors, access.guard], client_max_size=MAX_BODY_BYTES)
+    app[CONTEXT] = Context(
+        config.web, loop, feed, Library(folder), Devices(folder.path), PreferenceFile(folder.path, config)
+    )
+    app[pairing.ATTEMPTS], app[live_routes.SAVING] = pairing.Attempts(), asyncio.Lock()
+    for table in (routes, live_routes.routes, library_routes.routes):
+        app.add_routes(table)
+    if config.web.listen == "network":
+        app.add_routes(pairing.routes)
+    if not isinstance(loop, LiveLoop):
+        from boardctl.mock.demo import DemoLoop
+        from boardctl.web import demo_routes
+
+        assert isinstance(loop, DemoLoop)
+        feed.views["table"] = lambda: demo_routes.table_view(loop)
+        app.add_routes(demo_routes.routes)
+    app.on_response_prepare.append(_add_headers)
+    app.cleanup_ctx.append(_follow_controller)
+    return app

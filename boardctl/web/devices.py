@@ -1,0 +1,97 @@
+"""Paired devices and pairing codes: one file each, so that `boardctl pair` and the server need no lock.
+
+Only hashes of tokens are kept.
+"""
+
+from __future__ import annotations
+
+import datetime
+import hashlib
+import secrets
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal, TypeVar
+
+import msgspec
+
+from boardctl import files
+from boardctl.errors import BoardctlError
+
+Role = Literal["spectator", "player", "arbiter"]
+T = TypeVar("T")
+
+CODE_SECONDS = 600
+_ID_LENGTH = 8
+
+
+class Device(msgspec.Struct, frozen=True):
+    id: str
+    name: str
+    role: Role
+    paired: str
+
+
+class _Code(msgspec.Struct):
+    role: Role
+    made_s: float
+    """By the monotonic clock, since a Pi's date can jump."""
+
+
+class Devices:
+    def __init__(self, data: Path) -> None:
+        self._folder = data / "devices"
+
+    def new_code(self, role: Role) -> str:
+        code = f"{secrets.randbelow(10**8):08}"
+        self._write(self._path(code, "code"), _Code(role, time.monotonic()))
+        return code
+
+    def redeem(self, code: str) -> Role | None:
+        """A code works once."""
+        path = self._path("".join(filter(str.isdigit, code)), "code")
+        found = _read(path, _Code)
+        path.unlink(missing_ok=True)
+        return found.role if found and 0 <= time.monotonic() - found.made_s < CODE_SECONDS else None
+
+    def forget_old_codes(self) -> None:
+        """The monotonic clock starts again at each boot, and would bring them back to life."""
+        for path in self._folder.glob("*.code"):
+            code = _read(path, _Code)
+            if not code or not 0 <= time.monotonic() - code.made_s < CODE_SECONDS:
+                with suppress(OSError):
+                    path.unlink()
+
+    def pair(self, name: str, role: Role) -> str:
+        token = secrets.token_urlsafe(32)
+        path = self._path(token, "json")
+        self._write(path, Device(path.stem[:_ID_LENGTH], name, role, datetime.date.today().isoformat()))
+        return token
+
+    def find(self, token: str) -> Device | None:
+        return _read(self._path(token, "json"), Device) if token else None
+
+    def all(self) -> list[Device]:
+        found = (_read(path, Device) for path in self._folder.glob("*.json"))
+        return sorted(filter(None, found), key=lambda device: (device.paired, device.id))
+
+    def revoke(self, device_id: str) -> None:
+        paths = [path for path in self._folder.glob("*.json") if path.stem[:_ID_LENGTH] == device_id]
+        if not paths:
+            raise BoardctlError(f"No paired device has the id {device_id}; `boardctl pair --list` shows them.")
+        for path in paths:
+            path.unlink()
+
+    def _path(self, secret: str, suffix: str) -> Path:
+        return self._folder / f"{hashlib.sha256(secret.encode(errors='replace')).hexdigest()}.{suffix}"
+
+    def _write(self, path: Path, value: msgspec.Struct) -> None:
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        files.replace(path, msgspec.json.encode(value).decode())
+
+
+def _read(path: Path, kind: type[T]) -> T | None:
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=kind)
+    except (OSError, msgspec.DecodeError):
+        return None

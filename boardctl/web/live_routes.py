@@ -1,0 +1,131 @@
+"""The game on the board: its state, a stream of changes, and commands."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+from contextlib import suppress
+
+import msgspec
+from aiohttp import web
+
+from boardctl.game import commands
+from boardctl.recorder import pgn
+from boardctl.recorder.preferences import Preferences
+from boardctl.web.access import device_of, for_spectators, may_change
+from boardctl.web.context import CONTEXT, ApiError, json_response, read_json
+
+log = logging.getLogger(__name__)
+routes = web.RouteTableDef()
+
+MAX_VIEWERS = 100
+MAX_MESSAGE_BYTES = 1024
+STALLED_S = 10
+_RECHECK_S = 1
+_HEARTBEAT_S = 15
+_REVOKED = 4401
+
+SAVING = web.AppKey("saving", asyncio.Lock)
+
+
+def _state(request: web.Request) -> dict[str, bytes] | None:
+    device, context = device_of(request), request.app[CONTEXT]
+    if device is None:
+        return None
+    you = {"id": device.id, "role": device.role, "may_change": may_change(request, device)}
+    you["pairing"] = context.config.listen == "network"
+    return context.feed.encoded() | {"you": msgspec.json.encode(you)}
+
+
+def _joined(parts: dict[str, bytes]) -> dict[str, msgspec.Raw]:
+    return {name: msgspec.Raw(data) for name, data in parts.items()}
+
+
+@routes.get("/api/state")
+@for_spectators
+async def state(request: web.Request) -> web.Response:
+    return json_response(_joined(_state(request) or {}))
+
+
+@routes.get("/live.pgn")
+@for_spectators
+async def live_pgn(request: web.Request) -> web.Response:
+    record = request.app[CONTEXT].feed.snapshot.record
+    return web.Response(text=pgn.render(record) if record else "", content_type="application/x-chess-pgn")
+
+
+@routes.get("/api/ws")
+@for_spectators
+async def stream(request: web.Request) -> web.WebSocketResponse:
+    watchers = request.app[CONTEXT].feed.watchers
+    if len(watchers) >= MAX_VIEWERS:
+        raise ApiError(503, f"The board already has {MAX_VIEWERS} viewers.")
+    socket = web.WebSocketResponse(heartbeat=_HEARTBEAT_S, max_msg_size=MAX_MESSAGE_BYTES, compress=False, timeout=1)
+    watchers.add(changed := asyncio.Event())
+    try:
+        await socket.prepare(request)
+        sending = asyncio.create_task(_send_changes(request, socket, changed))
+        try:
+            async for _ in socket:  # reading answers pings, and notices the close
+                pass
+        finally:
+            sending.cancel()
+    finally:
+        watchers.discard(changed)
+    return socket
+
+
+async def _send_changes(request: web.Request, socket: web.WebSocketResponse, changed: asyncio.Event) -> None:
+    sent: dict[str, bytes] = {}
+    try:
+        while (parts := _state(request)) is not None:
+            changed.clear()
+            if news := {name: data for name, data in parts.items() if sent.get(name) != data}:
+                async with asyncio.timeout(STALLED_S):
+                    await socket.send_str(msgspec.json.encode(_joined(news)).decode())
+                sent = parts
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_RECHECK_S):
+                    await changed.wait()
+        await socket.close(code=_REVOKED)
+    except (TimeoutError, ConnectionError):
+        if request.transport:
+            request.transport.abort()
+
+
+@routes.post("/api/command")
+async def command(request: web.Request) -> web.Response:
+    context, device = request.app[CONTEXT], device_of(request)
+    said: commands.Command = await read_json(request, commands.Command)
+    if isinstance(said, commands.Configure):
+        raise ApiError(400, "Settings are changed at /api/settings.")
+    await context.on_controller(lambda: context.loop.controller.say(context.loop.now_ms(), said))
+    if device and context.loop.controller.session.settings.competition:
+        log.warning("%r said %s", device.name, msgspec.json.encode(said).decode())
+    return json_response()
+
+
+@routes.put("/api/settings")
+async def settings(request: web.Request) -> web.Response:
+    context = request.app[CONTEXT]
+    chosen: Preferences = await read_json(request, Preferences)
+
+    def prefer() -> None:
+        context.loop.controller.tick(context.loop.now_ms())
+        context.loop.controller.prefer(chosen)
+        context.loop.controller.tick(context.loop.now_ms())
+
+    async with request.app[SAVING]:
+        await context.on_controller(prefer)
+        await asyncio.to_thread(context.preferences.save, chosen)
+    return json_response()
+
+
+@routes.get(r"/api/moves/{ply:\d{1,5}}")
+async def legal_moves(request: web.Request) -> web.Response:
+    """What ply number `ply` could be corrected to."""
+    record, ply = request.app[CONTEXT].feed.snapshot.record, int(request.match_info["ply"])
+    if record is None or not 1 <= ply <= record.line.depth + 1:
+        raise ApiError(404, f"The game has no ply {ply}.")
+    board = record.line.back_to(ply - 1).position.board.copy()
+    return json_response(sorted(board.san(move) for move in board.legal_moves))
