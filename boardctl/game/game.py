@@ -171,6 +171,7 @@ class Game:
             sighting=self._sighting() if on_board else None,
             notes=tuple(self._notes),
             faulty=self.health.faulty,
+            mysteries=self.health.mysteries,
             ending=self.ending,
             closed=self.closed,
             tags=self.tags,
@@ -211,6 +212,7 @@ class Game:
         self.tracker.correct(number - 1, move, ms)
         self._follow_tracker()
         now = self.tracker.line.back_to(number)
+        self.health.mysteries = tuple(mystery for mystery in self.health.mysteries if mystery[0] != number)
         if was is line and was.move == move and any(doubt.depth == number for doubt in self._doubts):
             self._dismissed.add(note_key(now))  # the scoresheet is right as it stands: no move is missing
         if self.settings.competition and (was is None or was.move != move):
@@ -243,7 +245,8 @@ class Game:
             if tip.depth - base.depth > 1:
                 self.touch.forgiven_ms = max(self.touch.forgiven_ms, ms)
         if line.depth > shown.depth and line.step:
-            self.health.note_move((line.position.occupied ^ search.sensors.occupied) & ~line.step.trailing)
+            wrong = (line.position.occupied ^ search.sensors.occupied) & ~line.step.trailing
+            self.health.note_move(line.depth, wrong, search.leader.excused)
             answered = line.before
             strict = self.settings.touch_move_for(not answered.position.board.turn) == "strict"
             if strict and (duty := self.touch.breach(answered)):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from chess import Bitboard
+from chess import Bitboard, Square
 
 from boardctl.game.endings import Ending
 from boardctl.inference.story import Doubt, Ply
@@ -27,6 +27,7 @@ class Record:
     """A board seen after the last move that no move explains."""
     notes: tuple[tuple[NoteKey, str], ...]
     faulty: Bitboard
+    mysteries: tuple[tuple[int, Square], ...]
     ending: Ending | None
     closed: bool
     tags: dict[str, str]

@@ -22,7 +22,7 @@ class Entry:
     assumed: bool = False
     """The promotion piece is neither named nor proved."""
     rivals: list[str] = field(default_factory=list)
-    """What may have been played instead, in SAN; `--` is no move."""
+    """What may have been played instead, in SAN; `--` is no move, and `?` is not known."""
     missed: list[str] = field(default_factory=list)
     """What may have been played after it, at the end."""
     breaks_off: bool = False
@@ -100,7 +100,14 @@ def _add_notes(record: Record, entries: list[Entry]) -> None:
     for entry in entries:
         if entry.ply.sight is Sight.RECOVERED:
             entry.notes.append("Played while the board was not read.")
+        elif entry.ply.sight is Sight.NO_LIFT:
+            entry.rivals = entry.rivals or ["?"]
+            entry.notes.append("The piece was not seen to leave its square.")
     position = last.ply.position
+    for depth, square in record.mysteries:
+        if depth < len(entries):
+            entries[depth].rivals = entries[depth].rivals or ["?"]
+            entries[depth].notes.append(f"From here {square_names(position.mask(1 << square))} long read otherwise.")
     if record.sighting is not None:
         seen = position.mask(record.sighting)
         gone, new = position.board.occupied & ~seen, seen & ~position.board.occupied

@@ -24,6 +24,7 @@ TURNED_ODD_SETUP = 1.0  # where nothing else decides, White sits at the sensors'
 
 # Squares of a move that do not read as they should
 STILL_TO_DO = 1.0  # castling's rook or an en passant victim, which the hand gets to next
+LEFT_UNDONE = 5.0  # but seldom only after the reply
 KNOWN_FAULT = 1.0  # a sensor already distrusted says nothing either way
 DEAD_SQUARE = 5.5  # no landing seen, on a square that has never sensed a piece
 FADED = 4.0  # the landing showed, but the piece was let go off-centre
@@ -36,6 +37,7 @@ TAKER_UNSEEN = 3.0  # the victim left and nothing has been sensed in its place
 PUT_BACK = 1.5  # most lifted pieces are moved, not put back
 SNATCHED = 3.0  # a piece under the hand that has just moved is lifted on purpose, rather than knocked
 SLID_OVER = 0.5  # a sliding piece crosses squares as a matter of course
+PLAYED_AROUND = 1.5  # a move is made while a piece stands where none should, as if nobody minded
 NOT_THE_MOVERS = 2.0  # it is the piece being moved that visits other squares; a victim goes off the board
 RESTED_ON = 1.5  # most pieces that are set down stay
 
@@ -43,7 +45,7 @@ RESTED_ON = 1.5  # most pieces that are set down stay
 STOP = 7.0  # once a game, and the result must not flicker at each fumble
 STOP_AT_MATE = 4.0
 FREE_LIFT = 2.5  # any of a dozen pieces
-FREE_HOMEWARD = 2.3  # to one of the home squares or, for a signal, the centre
+FREE_HOMEWARD = 2.3  # to one of the home squares or, for a signal, into the centre or out of the kings' way
 FREE_ELSEWHERE = 5.5  # tidying has little reason to put a piece anywhere else
 FREE_BLIP = 4.5  # both edges of a flicker together
 RESULT_SIGNAL = -6.0  # both kings hardly come to rest in the centre by chance
@@ -85,7 +87,7 @@ def overlap(ms: int) -> float:
 
 def haste(ms: int) -> float:
     """Tidying started this soon after play; people first take in the end and shake hands."""
-    return 5.0 if ms < 1000 else max(0.0, 5.0 - 4.0 * log(ms / 1000))
+    return 5.5 if ms < 1000 else max(0.0, 5.5 - 5.0 * log(ms / 1000))
 
 
 def pause(ms: int) -> float:

@@ -154,7 +154,12 @@ def follow(story: Story, step: Step, sensors: Sensors, *, guessing: bool) -> Sto
             return None
     elif last_lift != NEVER:
         cost += costs.slow_hand(landed - max(first_lift, story.done_ms))
+    if (surplus := occupied & ~step.after.occupied & ~excused) and sensors.changed_since(last_lift, surplus) != surplus:
+        cost += costs.PLAYED_AROUND
+    if story.line.step and (story.line.position.occupied ^ occupied) & story.line.step.trailing & ~step.touched:
+        cost += costs.LEFT_UNDONE
     done_ms = max(story.done_ms, last_lift, landed)
-    line = story.line.then(step, done_ms, Sight.NO_LANDING if landed == NEVER else Sight.SEEN)
+    sight = Sight.NO_LIFT if (excused & ~story.excused) >> step.origin & 1 else Sight.SEEN
+    line = story.line.then(step, done_ms, Sight.NO_LANDING if landed == NEVER else sight)
     lifted_ms = max(story.lifted_ms, last_lift)
     return Story(line, cost, excused, lifted_ms, done_ms, captures, unseen, story.rewinds, story.doubts)

@@ -44,11 +44,12 @@ class Extender:
             wrong = story.disagreement(self._sensors.occupied)
             if self._budget > 0 and wrong.bit_count() <= MAX_DISAGREEMENT:
                 # The dearest guesses could not stay in the beam from further down.
-                leading = rank < _LEADING_STORIES
+                leading = rank < _LEADING_STORIES or story.score < stories[0].score + costs.DOUBT
                 irregular = self._irregular_steps(story, wrong) if leading else ()
                 for step in (*irregular, *self._half_seen_steps(story, wrong, stuck_too=leading)):
                     self._try(story, step, MAX_DEPTH, guessing=True)
                 self._fade(story, wrong)
+                self._stick(story, wrong)
                 if story.rewinding:
                     self._change_mind(story)
         return self._found
@@ -104,9 +105,18 @@ class Extender:
         for square in (*last.filled, *last.replaced) if last else ():
             landed = wrong >> square & 1 and sensors.filled_ms[square] >= story.lifted_ms
             if landed and sensors.faded(square) and not sensors.slid_off(square):
-                faded = story.fork(story.line, story.cost + costs.FADED, story.lifted_ms, story.done_ms)
-                faded.excused |= 1 << square
-                self._keep(faded, MAX_DEPTH)
+                self._excuse(story, square, costs.FADED)
+
+    def _stick(self, story: Story, wrong: Bitboard) -> None:
+        """A square that has read occupied all through a move, with no piece on it, has stuck."""
+        surplus = wrong & self._sensors.occupied
+        for square in squares(surplus & ~self._sensors.changed_since(story.lifted_ms, surplus)):
+            self._excuse(story, square, costs.NEWLY_STUCK)
+
+    def _excuse(self, story: Story, square: Square, cost: float) -> None:
+        excusing = story.fork(story.line, story.cost + cost, story.lifted_ms, story.done_ms)
+        excusing.excused |= 1 << square
+        self._keep(excusing, MAX_DEPTH)
 
     def _change_mind(self, story: Story) -> None:
         """The last piece of a rewind goes straight to its new square."""

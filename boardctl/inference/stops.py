@@ -40,6 +40,7 @@ class Stops:
     def __init__(self, sensors: Sensors) -> None:
         self._sensors = sensors
         self._total = 0.0
+        self._clearing_centre = False
         self._by_position: dict[Hashable, Stop] = {}
         self.ranked: list[Stop] = []
 
@@ -71,9 +72,11 @@ class Stops:
         sensors = self._sensors
         self._total += costs.pause(reading.ms - sensors.last_ms)
         for square in squares(sensors.occupied ^ reading.occupied):
-            landing = costs.FREE_HOMEWARD if (HOME_RANKS | BB_CENTER) >> square & 1 else costs.FREE_ELSEWHERE
+            expected = self._clearing_centre or (HOME_RANKS | BB_CENTER) >> square & 1
+            landing = costs.FREE_HOMEWARD if expected else costs.FREE_ELSEWHERE
             now, before = (landing, costs.FREE_LIFT) if reading.occupied >> square & 1 else (costs.FREE_LIFT, landing)
             self._total += costs.FREE_BLIP - before if reading.ms - sensors.changed_ms[square] < costs.BLIP_MS else now
+        self._clearing_centre = bool(sensors.occupied & ~reading.occupied & BB_CENTER)
 
     def read_signals(self) -> None:
         for stop in self.ranked:

@@ -19,6 +19,8 @@ class Sight(Enum):
     SEEN = auto()
     NO_LANDING = auto()
     """The piece left, and nothing showed where it went."""
+    NO_LIFT = auto()
+    """A piece arrived, and the square that it should have left is taken to be stuck."""
     RECOVERED = auto()
     """It was played while the board was not read."""
     TOLD = auto()

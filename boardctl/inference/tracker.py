@@ -20,6 +20,7 @@ from boardctl.inference.story import Ply, Sight, Story
 MAX_READINGS = 20_000
 """Kept for re-reading; a long, untidy game has 3,000."""
 _SLIDE_MS = 250
+_ROYAL_SQUARES = chess.BB_D1 | chess.BB_E1 | chess.BB_D8 | chess.BB_E8
 _CAPTURES_REMEMBERED = 12
 
 
@@ -134,7 +135,7 @@ class Tracker:
         line = self._search.leader.line
         if line is self.line:
             return
-        if self._may_be_odd and any(ply.irregular for ply in line.since(self.line.shared_depth(line))):
+        if self._may_be_odd and self._looks_odd(line):
             self._try_other_setups(ms)
             line = self._search.leader.line
         shared = self.line.shared_depth(line)
@@ -163,6 +164,16 @@ class Tracker:
         if ply.sight is Sight.NO_LANDING:
             return PAUSE_MS if self.captures_mostly_unseen else WAIT_MS
         return GLANCE_MS if self._sliding and not ply.step.replaced else 0
+
+    def _looks_odd(self, line: Ply) -> bool:
+        """Signs that a king is a queen: an irregular move, a rook that never castles, a king gone but not moved."""
+        leader, sensors, answered = self._search.leader, self._search.sensors, line.before
+        if answered.step and answered.step.trailing & leader.excused & sensors.proven:
+            return True
+        gone = leader.disagreement(sensors.occupied) & _ROYAL_SQUARES
+        if sensors.changed_since(answered.done_ms, gone) != gone:
+            return True
+        return any(ply.irregular for ply in line.since(self.line.shared_depth(line)))
 
     def _try_other_setups(self, ms: int) -> None:
         other, done = self._other_search or (self._search_from(odd_setups()), 0)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import chess
 import msgspec
@@ -39,6 +39,11 @@ def format_event(event: Event, before: Bitboard) -> str:
         return f"{event.ms} ={event.occupied:016x}\n"
     tokens = ("-+"[event.occupied >> square & 1] + chess.SQUARE_NAMES[square] for square in scan_forward(changed))
     return f"{event.ms} {' '.join(tokens)}\n"
+
+
+def format_trace(readings: Sequence[Reading]) -> str:
+    boards = [0, *(reading.occupied for reading in readings)]
+    return "".join(map(format_event, readings, boards))
 
 
 def parse(text: str, name: str) -> Iterator[Event]:

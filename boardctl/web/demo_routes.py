@@ -74,11 +74,10 @@ async def handle(request: web.Request) -> web.Response:
     context = request.app[CONTEXT]
     demo, motion = context.loop, await read_json(request, Motion)
     assert isinstance(demo, DemoLoop)
-    await context.on_controller(lambda: _carry_out(demo, motion))
-    return json_response()
+    return json_response(await context.on_controller(lambda: _carry_out(demo, motion)))
 
 
-def _carry_out(demo: DemoLoop, motion: Motion) -> None:
+def _carry_out(demo: DemoLoop, motion: Motion) -> Json:
     match motion:
         case Lift(square):
             demo.lift(chess.parse_square(square))
@@ -94,3 +93,4 @@ def _carry_out(demo: DemoLoop, motion: Motion) -> None:
             demo.stop_hands()
         case SetUp():
             demo.set_up()
+    return table_view(demo)

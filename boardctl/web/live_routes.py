@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import logging
+import time
 from contextlib import suppress
 
 import msgspec
@@ -23,6 +24,7 @@ MAX_MESSAGE_BYTES = 1024
 STALLED_S = 10
 _RECHECK_S = 1
 _HEARTBEAT_S = 15
+_SIGN_OF_LIFE_S = 5  # a page cannot see pings, so it gets an empty message
 _REVOKED = 4401
 
 SAVING = web.AppKey("saving", asyncio.Lock)
@@ -77,13 +79,15 @@ async def stream(request: web.Request) -> web.WebSocketResponse:
 
 async def _send_changes(request: web.Request, socket: web.WebSocketResponse, changed: asyncio.Event) -> None:
     sent: dict[str, bytes] = {}
+    sent_s = 0.0
     try:
         while (parts := _state(request)) is not None:
             changed.clear()
-            if news := {name: data for name, data in parts.items() if sent.get(name) != data}:
+            news = {name: data for name, data in parts.items() if sent.get(name) != data}
+            if news or time.monotonic() - sent_s > _SIGN_OF_LIFE_S:
                 async with asyncio.timeout(STALLED_S):
                     await socket.send_str(msgspec.json.encode(_joined(news)).decode())
-                sent = parts
+                sent, sent_s = parts, time.monotonic()
             with suppress(TimeoutError):
                 async with asyncio.timeout(_RECHECK_S):
                     await changed.wait()

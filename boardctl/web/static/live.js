@@ -1,0 +1,63 @@
+import { Board, picture, pieceName, piecesOf, sideOf } from "./board.js";
+import { correct, setUpControls, showControls, showQuestion } from "./controls.js";
+import { byId, el, known, setText, title } from "./dom.js";
+import { numbered, showSheet } from "./sheet.js";
+import { VirtualTable } from "./table.js";
+
+const board = new Board(byId("live-board"), "Board");
+let flipped = false;
+let table;
+
+export function setUpLive(state) {
+  setUpControls(state);
+  byId("flip").onclick = () => {
+    flipped = !flipped;
+    showLive(state, state);
+  };
+}
+
+export function showLive(state, news) {
+  const { game, you } = state;
+  const { lights, turned, prompt, notices } = state.board;
+  board.layOut(flipped);
+  if (state.table) {
+    table ??= new VirtualTable(board);
+    table.show(state.table, turned ? {} : lights);
+  } else {
+    board.show(game ? piecesOf(game.fen) : {}, lights);
+  }
+  setText(byId("prompt"), prompt);
+  const others = notices.filter((notice) => notice !== prompt);
+  if (byId("notices").textContent !== others.join("")) byId("notices").replaceChildren(...others.map((text) => el("li", {}, text)));
+  if (!(news.game !== undefined || news.board || news.you)) return;
+
+  const whiteIsFar = flipped !== Boolean(state.table && turned);
+  showPlayer(byId("far-player"), whiteIsFar ? "white" : "black", state);
+  showPlayer(byId("near-player"), whiteIsFar ? "black" : "white", state);
+  showControls(state);
+  if (news.game !== undefined || news.you) {
+    const shown = game ?? { moves: [], result: "*" };
+    const mayCorrect = you.may_change && game && !game.closed;
+    showSheet(byId("live-sheet"), shown, shown.moves.length, mayCorrect && ((ply) => correct(game, ply)));
+    showQuestion(mayCorrect ? game : null);
+    setText(byId("announce"), shown.moves.length ? numbered(shown.moves.at(-1)) : "");
+  }
+}
+
+function showPlayer(root, side, { game, board: { tags } }) {
+  const taken = [...(game?.captured ?? "")].filter((piece) => sideOf(piece) !== side);
+  taken.sort((a, b) => "pnbrq".indexOf(a.toLowerCase()) - "pnbrq".indexOf(b.toLowerCase()));
+  const lead = (game?.material ?? 0) * (side === "white" ? 1 : -1);
+  const toMove = game?.turn === side && game.result === "*" && !game.closed;
+  const name = known((game?.tags ?? tags)[title(side)]) || title(side);
+  const key = JSON.stringify([side, taken, lead, toMove, name]);
+  if (root.dataset.key === key) return;
+  root.dataset.key = key;
+  root.className = `player ${side}`;
+  root.replaceChildren(
+    el("span", { class: "name" }, name),
+    el("span", { class: "captured" }, taken.map((piece) => picture(piece, `took a ${pieceName(piece)}`))),
+    el("span", { class: "lead" }, lead > 0 && `+${lead}`),
+    el("span", { class: "turn" }, toMove && "to move"),
+  );
+}
