@@ -19,7 +19,8 @@ TAKEBACK = 7.0  # once in some fifty moves
 FURTHER_TAKEBACK = 3.0  # once started, a rewind goes on as readily as play
 CHANGED_MIND = 4.0  # while rewinding, a piece goes to a new square without visiting its old one
 IRREGULAR = 13.5  # dearer than a displaced piece can get, so believed only when play goes on from it
-ODD_SETUP = 6.0  # king and queen swapped, or Black starts
+LEAPING_KING = 4.0  # children overlook checks and misjudge knights, but know that a king takes one step
+ODD_SETUP = 14.0  # king and queen swapped, or Black starts: one overlooked check is not enough to show it
 TURNED_ODD_SETUP = 1.0  # where nothing else decides, White sits at the sensors' rank 1
 
 # Squares of a move that do not read as they should

@@ -116,6 +116,8 @@ def follow(story: Story, step: Step, sensors: Sensors, *, guessing: bool) -> Sto
             landed = max(landed, ms)
             if ms < left_ms - costs.SIMULTANEOUS_MS:
                 cost += costs.stray(left_ms - ms)
+            elif ms < story.lifted_ms and square == step.target:
+                return None  # made before the last move began, it is no reply to it
             elif ms < story.done_ms:
                 cost += costs.displaced(story.done_ms - ms) + costs.RESTED_ON
         elif step.trailing & bit:

@@ -103,7 +103,8 @@ class Position:
         after.castling_rights = after.clean_castling_rights()
         after.turn, after.ep_square, after.halfmove_clock = not piece.color, None, 0
         after.fullmove_number += piece.color == chess.BLACK
-        return self._step(move, after, costs.IRREGULAR, legal=False)
+        leaps = piece.piece_type == chess.KING and chess.square_distance(origin, target) > 2
+        return self._step(move, after, costs.IRREGULAR + leaps * costs.LEAPING_KING, legal=False)
 
     def _step(self, move: chess.Move, board: chess.Board, cost: float, *, legal: bool) -> Step:
         after = Position(board, self.turned)

@@ -51,6 +51,8 @@ class Search:
         ms, sensors, stories = reading.ms, self.sensors, self.stories
         changed = sensors.occupied ^ reading.occupied
         self.advance(ms)
+        if stories[0].rewinding and not self.stop and ms - sensors.last_ms >= WAIT_MS:
+            self._stops.forget()  # a takeback that was left to stand was not the start of tidying
         close_to = stories[0].score + costs.DOUBT
         for story in stories:
             if story.score <= close_to:

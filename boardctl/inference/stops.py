@@ -67,6 +67,9 @@ class Stops:
             self._by_position[position.key] = Stop(stopped, offset)
         self._rank()
 
+    def forget(self) -> None:
+        self._by_position, self.ranked = {}, []
+
     def charge(self, reading: Reading) -> None:
         """Adds the price of a change that is about to be applied to the sensors."""
         sensors = self._sensors

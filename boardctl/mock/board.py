@@ -86,9 +86,9 @@ class MockBoard:
     def play(self, moves: str) -> None:
         """Plays moves in SAN, such as "e4 e5 Nf3", tidily and with a moment's thought before each."""
         for san in moves.split():
+            self.wait(1000)
             position = self.game.tracker.line.position
             step = position.step(position.board.parse_san(san))
-            self.wait(1000)
             for square in (*step.replaced, *sorted(step.vacated, key=lambda square: square != step.origin)):
                 self.lift(chess.square_name(square))
             for square in (*step.filled, *step.replaced):

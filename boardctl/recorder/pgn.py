@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 
 import chess
 import chess.pgn
@@ -10,6 +11,11 @@ import chess.pgn
 from boardctl.errors import BoardctlError
 from boardctl.game.record import Record
 from boardctl.game.scoresheet import Entry, segments
+
+_NOT_MOVETEXT = re.compile(r'^\s*\[\w+\s+".*"\s*\]\s*$|^%.*|\{[^}]*\}|;.*', re.MULTILINE)
+_KNOWN = re.compile(
+    r"[KQRBN]?[a-h]?[1-8]?[-x]?[a-h][1-8](?:=?[QRBNqrbn])?|[O0]-[O0](?:-[O0])?|1-0|0-1|1/2-1/2|e\.p\.|[\d.…+#*!?$()]"
+)
 
 
 def render(record: Record) -> str:
@@ -50,7 +56,17 @@ def read_games(text: str, name: str) -> list[chess.pgn.Game]:
     stream = io.StringIO(text, newline=None)
     games: list[chess.pgn.Game] = []
     try:
-        while game := chess.pgn.read_game(stream, Visitor=_StrictBuilder):
+        while True:
+            start = stream.tell()
+            game = chess.pgn.read_game(stream, Visitor=_StrictBuilder)
+            if game is None:
+                break
+            length = stream.tell() - start
+            stream.seek(start)
+            # python-chess skips what it does not know, and so would read the German Sf3 as the pawn move f3.
+            movetext = _NOT_MOVETEXT.sub(" ", stream.read(length))
+            if skipped := _KNOWN.sub(" ", movetext).split():
+                raise ValueError(f"cannot read {skipped[0][:20]!r} as PGN with English piece letters")
             if type(game.board()) is not chess.Board or not all(game.mainline_moves()):
                 raise ValueError("it is a variant of chess, or has a null move")
             games.append(game)

@@ -1,0 +1,150 @@
+import errno
+import random
+import sys
+
+import chess
+import pytest
+from msgspec.structs import replace
+
+from boardctl import config
+from boardctl.game.settings import Settings
+from boardctl.hardware.board import open_hardware
+from boardctl.hardware.faults import HardwareError
+from boardctl.hardware.leds import LED_COUNT
+from boardctl.hardware.scanner import GAP_MS, Outage, Scan
+from boardctl.mock import Hands, emulate
+from boardctl.mock.games import made_up_game
+
+WITH_GPIO = config.reference_text() + "[buttons]\ndraw = 6\nwhite_resigns = 19\nconfirm = 13\n[buzzer]\npin = 12\n"
+
+
+@pytest.fixture
+def rig():
+    with emulate(config.reference()) as electronics, open_hardware(electronics.config) as hardware:
+        yield electronics, hardware
+
+
+@pytest.mark.parametrize("active", ["low", "high"])
+def test_any_pin_map_reads_every_square(active):
+    names = random.Random(1).sample([*chess.SQUARE_NAMES, *"-" * 16], 80)
+    chips = [config.ChipConfig("tca9555", 0x20 + chip, " ".join(names[chip::5])) for chip in range(5)]
+    with (
+        emulate(config.Config(config.SensorsConfig(chips, active=active))) as parts,
+        open_hardware(parts.config) as hardware,
+    ):
+        for square in range(64):
+            parts.magnets = 1 << square
+            assert hardware.scanner.scan(square).occupied == 1 << square
+
+
+def test_the_reference_wiring_and_the_bits_of_a_scan(rig):
+    electronics, hardware = rig
+    electronics.bus.bits = 0
+    electronics.chips[0x21].driven_low = 1 << 12  # P14
+    assert hardware.scanner.scan(0) == Scan(0, chess.BB_E4, after_gap=True)
+    assert electronics.bus.bits == 192
+
+
+def test_what_another_program_left_in_the_chip_is_undone():
+    with emulate(config.reference()) as electronics:
+        electronics.chips[0x20].registers[2:] = [0, 0, 0xFF, 0xFF, 0, 0]
+        with open_hardware(electronics.config) as hardware:
+            assert hardware.scanner.scan(0).occupied == 0
+
+
+def test_a_failed_read_is_never_an_empty_board(rig):
+    electronics, hardware = rig
+    electronics.magnets = chess.BB_ALL
+    hardware.scanner.scan(0)
+    chip = electronics.bus.chips.pop(0x22)
+    reports = [hardware.scanner.scan(ms) for ms in range(5, 2000, 5)]
+    (outage,) = filter(None, reports)
+    assert isinstance(outage, Outage)
+    assert (outage.ms, "0x22 does not answer" in outage.cause) == (5 + GAP_MS, True)
+    electronics.bus.chips[0x22] = chip
+    assert hardware.scanner.scan(2000) == Scan(2000, chess.BB_ALL, after_gap=True)
+
+
+def test_a_game_is_exact_when_one_transfer_in_twenty_fails(board):
+    rng, hands = random.Random(5), Hands(seed=5)
+
+    def sometimes_fail(bits):
+        if rng.random() < 0.05:
+            raise OSError(rng.choice((errno.EREMOTEIO, errno.ETIMEDOUT)), "injected")
+
+    board.electronics.bus.on_transfer = sometimes_fail
+    played = hands.play(made_up_game(rng, 80).mainline_moves())
+    board.perform(hands.readings())
+    board.wait(1000)
+    assert [ply.move for ply in board.game.line.since()] == played.moves
+
+
+def test_colours_arrive_in_order_at_the_right_corners(rig):
+    electronics, hardware = rig
+    hardware.leds.brightness = 1.0
+    hardware.leds.show([(chess.A1, (1, 2, 3)), (chess.B1, (200, 100, 50))])
+    lit = {index: colour for index, colour in enumerate(electronics.strip.colours) if any(colour)}
+    assert lit == {0: (1, 2, 3), 17: (1, 2, 3)} | dict.fromkeys([1, 2, 15, 16], (200, 100, 50))
+
+
+def test_the_current_is_capped(rig):
+    electronics, hardware = rig
+    hardware.leds.brightness = 1.0
+    hardware.leds.show([(square, (255, 255, 255)) for square in range(64)])
+    assert 750 < electronics.strip.current_ma <= 800
+
+
+def test_the_lights_go_out_at_the_end(make_board):
+    board = make_board()
+    assert board.lit
+    board.close()
+    assert board.electronics.strip.colours == [(0, 0, 0)] * LED_COUNT
+
+
+def test_failed_leds_are_reported_and_stop_nothing(board):
+    board.electronics.strip.broken = True
+    board.play("e4")
+    assert (board.moves, board.controller.notices) == (["e4"], ["The LEDs cannot be written: Input/output error."])
+    board.electronics.strip.broken = False
+    board.wait(200)
+    assert (board.controller.notices, "e4" in board.lit) == ([], True)
+
+
+def test_missing_parts_are_named(monkeypatch, tmp_path):
+    reference = config.reference()
+    nowhere = replace(reference, sensors=replace(reference.sensors, bus=str(tmp_path / "i2c")))
+    with pytest.raises(HardwareError, match=r"no I2C bus.*raspi-config"), open_hardware(nowhere):
+        pass
+    with emulate(reference) as electronics, monkeypatch.context() as patch:
+        patch.setitem(sys.modules, "spidev", None)
+        with pytest.raises(HardwareError, match="`spi` extra"), open_hardware(electronics.config):
+            pass
+        del electronics.bus.chips[0x23]
+        with pytest.raises(HardwareError, match="0x23 does not answer"), open_hardware(electronics.config):
+            pass
+
+
+@pytest.mark.parametrize(
+    ("presses", "result"), [("draw", "*"), ("draw draw", "1/2-1/2"), ("confirm white_resigns", "0-1")]
+)
+def test_buttons(make_board, presses, result):
+    board = make_board(config=config.parse(WITH_GPIO, "test"))
+    board.play("e4")
+    for button in presses.split():
+        board.press(button)
+    assert board.result == result
+
+
+@pytest.mark.parametrize("kind", ["passive", "active"])
+def test_the_buzzer_sounds_for_a_breach(make_board, kind):
+    board = make_board(config=config.parse(f'{WITH_GPIO}type = "{kind}"', "test"), settings=Settings(preset="practice"))
+    pin = board.electronics.pins.pin(12)
+    board.lift("g1")
+    board.drop("g1")
+    board.lift("e2")
+    assert not pin.state
+    board.drop("e4", ms=20)
+    assert pin.state
+    board.move("e4", "e2")
+    board.wait(3000)
+    assert not pin.state

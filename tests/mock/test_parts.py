@@ -1,0 +1,95 @@
+"""The emulated parts must be as strict as the real ones, or the drivers' tests prove nothing."""
+
+import errno
+import re
+from pathlib import Path
+
+import chess
+import pytest
+from smbus2 import SMBus, i2c_msg
+
+from boardctl import config
+from boardctl.mock import KINDS, Hands, emulate
+from boardctl.mock.games import famous_game
+from boardctl.mock.strip import SignalError, Strip
+
+RESET, ZERO, ONE = bytes(240), b"\xc0", b"\xf8"
+
+
+@pytest.fixture
+def bus():
+    with emulate(config.reference()) as electronics, SMBus(electronics.config.sensors.bus) as bus:
+        electronics.magnets = chess.BB_A1 | chess.BB_H2
+        yield bus
+
+
+def test_registers_at_power_on(bus):
+    assert [bus.read_byte_data(0x20, register) for register in range(8)] == [0xFE, 0x7F, 0xFF, 0xFF, 0, 0, 0xFF, 0xFF]
+
+
+def test_the_pointer_alternates_within_a_pair(bus):
+    assert bus.read_i2c_block_data(0x20, 1, 3) == [0x7F, 0xFE, 0x7F]
+    bus.write_word_data(0x20, 4, 0x00FF)
+    assert bus.read_word_data(0x20, 0) == 0x7F01
+
+
+@pytest.mark.parametrize(
+    ("messages", "number"),
+    [
+        ([i2c_msg.read(0x20, 1), i2c_msg.write(0x20, [0])], errno.EOPNOTSUPP),
+        ([i2c_msg.write(0x20, [0]), i2c_msg.read(0x21, 1)], errno.EINVAL),
+        ([i2c_msg.read(0x27, 1)], errno.EREMOTEIO),
+    ],
+)
+def test_the_transfers_that_a_pi_refuses(bus, messages, number):
+    with pytest.raises(OSError) as caught:
+        bus.i2c_rdwr(*messages)
+    assert caught.value.errno == number
+
+
+def test_the_strip_reads_green_first():
+    strip = Strip(2)
+    strip.receive(RESET + ONE + ZERO * 22 + ONE, 6_250_000)
+    assert strip.colours == [(0, 128, 1), (0, 0, 0)]
+
+
+@pytest.mark.parametrize(
+    ("data", "hz"),
+    [
+        (RESET + ZERO * 24, 2_000_000),
+        (ZERO * 24, 6_250_000),
+        (RESET + ZERO * 23, 6_250_000),
+        (RESET + ZERO * 4104, 6_250_000),
+    ],
+    ids=["wrong speed", "no reset", "part of an LED", "too long"],
+)
+def test_the_strip_refuses_a_bad_signal(data, hz):
+    with pytest.raises(SignalError):
+        Strip(1).receive(data, hz)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_hands_are_seeded(kind):
+    def readings(seed):
+        hands = Hands(kind, seed)
+        hands.set_up()
+        hands.play(famous_game().mainline_moves())
+        return hands.readings()
+
+    assert readings(1) == readings(1) != readings(2)
+    assert [reading.ms for reading in readings(1)] == sorted({reading.ms for reading in readings(1)})
+
+
+EXAMPLES = [
+    example
+    for page in ("README.md", "docs/mock.md")
+    for example in re.findall(r"```python\n(.*?)```", (Path(__file__).parents[2] / page).read_text(), re.S)
+]
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: re.search(r"def (\w+)", example)[1])
+def test_the_documented_examples_pass(example, request):
+    names = {}
+    exec(example, names)
+    (test,) = (value for name, value in names.items() if name.startswith("test_"))
+    test(*map(request.getfixturevalue, test.__code__.co_varnames[: test.__code__.co_argcount]))

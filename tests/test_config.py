@@ -1,0 +1,51 @@
+import pytest
+
+from boardctl import config
+from boardctl.errors import BoardctlError
+
+REFERENCE = config.reference_text()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "named"),
+    [
+        ("brightness", "brightnes", "at `leds`: Unknown key `brightnes`; did you mean `brightness`?"),
+        ("[play]", "[zzz]", "Unknown key `zzz`; use sensors, leds"),
+        ("address = 0x21", "adress = 0x21", "at `sensors.chips[1]`: Unknown key `adress`; did you mean `address`?"),
+        ('"home"', '"casual"', "at `play.preset`: Cannot use 'casual'; use home, practice, competition"),
+        (
+            'preset = "home"',
+            'white.touch_move = "on"',
+            "`play.white.touch_move`: Cannot use 'on'; use off, remind, strict",
+        ),
+        ("0.4", "40", "at `leds.brightness`: Expected `float` <= 1"),
+        ("0.4", '"dim"', "at `leds.brightness`: Expected `float`, got `str`"),
+        ("0x21", "21", "0x20 to 0x27, not 21"),
+        ("0x21", "0x20", "Two chips have the address 0x20"),
+        ("a3 b3", "a3 a3", "a3 has 2, b3 has 0"),
+        ("a3 b3", "a3", "needs 16 entries"),
+        ("a3 b3", "a3 j3", "`j3` in `squares` is not a square"),
+        ("# [buttons]", "[buttons]\nundo = 5", "Cannot use 'undo'; use adjust, draw"),
+        ("# [buttons]", "[buttons]\ndraw = 10", "`buttons.draw` is GPIO 10, which SPI already uses"),
+        ('"low"', "low", "not valid TOML: Invalid value (at line 6"),
+    ],
+)
+def test_a_wrong_key_or_value_is_named(old, new, named):
+    with pytest.raises(BoardctlError) as caught:
+        config.parse(REFERENCE.replace(old, new), "config.toml")
+    assert named in str(caught.value)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_config_as_editors_save_it(tmp_path, encoding):
+    path = tmp_path / "config.toml"
+    path.write_text("# Jürgen's board\n" + REFERENCE.replace("a1 b1", "A1, B1,"), encoding=encoding, newline="\r\n")
+    assert [chip.pins for chip in config.load(path).sensors.chips] == [
+        chip.pins for chip in config.reference().sensors.chips
+    ]
+
+
+def test_a_huge_file_is_refused(tmp_path):
+    (tmp_path / "big").write_text("#" * 1_000_001)
+    with pytest.raises(BoardctlError, match="over the limit of 1 MB"):
+        config.load(tmp_path / "big")

@@ -1,0 +1,217 @@
+"""The page in real Chromium. The board's clock moves only when a test says so."""
+
+import re
+import subprocess
+from pathlib import Path
+
+import chess
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support import BOARDCTL, FOOLS_MATE, games_in, program, sans
+
+PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1200, "height": 800}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    executable = program("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=executable, args=["--disable-background-networking"])
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context(viewport=DESKTOP) as context:
+        page, problems = context.new_page(), []
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("console", lambda message: "Content Security Policy" in message.text and problems.append(message.text))
+        page.on("request", lambda request: "//127.0.0.1:" in request.url or problems.append(request.url))
+        yield page
+        assert problems == []
+
+
+def square(page, name):
+    return page.locator(f"#live-board [data-square={name}]")
+
+
+def centre(page, place):
+    box = (square(page, place) if len(place) == 2 else page.locator(f"#tray [data-piece={place}]")).bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def drag(page, site, *moves):
+    """Each is an origin and a target; one letter is that piece's place in the tray."""
+    for move in moves:
+        origin, target = move.split("-")
+        page.mouse.move(*centre(page, origin))
+        page.mouse.down()
+        site.until(lambda board: site.loop.held)
+        site.wait(500)
+        page.mouse.move(*centre(page, "p"))
+        page.mouse.move(*centre(page, target))
+        page.mouse.up()
+        site.until(lambda board: not site.loop.held)
+        site.wait(900)
+
+
+def visit(page, site, fragment=""):
+    page.goto(site.url + fragment)
+    expect(page.locator(".page:visible")).to_have_count(1)
+
+
+def scoresheet(page):
+    return page.locator("#live-sheet .san")
+
+
+def test_a_whole_game_by_dragging(page, site):
+    visit(page, site, "#settings")
+    page.get_by_label("Practice").check()
+    site.until(lambda board: board.controller.session.settings.preset == "practice")
+    page.get_by_role("link", name="Game").click()
+    page.get_by_role("button", name="Names…").click()
+    page.get_by_role("dialog").get_by_label("White").fill('<script>alert("x")</script>"]')
+    page.get_by_role("button", name="Save").click()
+    prompt = page.locator("#prompt")
+
+    drag(page, site, "e2-e4", "a7-a6", "e4-e5", "d7-d5", "e5-d6")
+    expect(prompt).to_have_text("Take the pawn on d5 off the board.")
+    drag(page, site, "d5-p", "g8-f6", "g1-g3")
+    expect(prompt).to_have_text("Put the knight back on g1.")
+    expect(square(page, "g3")).to_have_attribute("data-cue", "clear")
+    expect(page.locator(".leds .on")).not_to_have_count(0)
+    drag(page, site, "g3-g1", "g1-f3", "b8-b8", "h7-h6")
+    expect(prompt).to_have_text("Take that move back: the knight on b8 must move.")
+    drag(page, site, "d6-c7", "e7-e6", "c7-b8", "b8-P", "N-b8")
+    page.get_by_role("button", name="Knight", exact=True).click()
+    expect(scoresheet(page).last).to_have_text("cxb8=N")
+    drag(page, site, "f8-e7", "f1-e2", "e8-g8")
+    expect(prompt).to_have_text("Finish castling: the rook goes to f8.")
+    drag(page, site, "h8-f8", "e1-g1", "h1-f1")
+    page.get_by_role("button", name="End game…").click()
+    page.get_by_role("button", name="Black resigns").click()
+    expect(page.locator("#live-sheet .result")).to_have_text("1–0")
+    expect(page.locator("#near-player")).to_contain_text('<script>alert("x")</script>"]')
+
+    with page.expect_download() as download:
+        page.locator("#live").get_by_role("link", name="Download PGN").click()
+    text = Path(download.value.path()).read_text()
+    (game,) = games_in(text)
+    assert sans(game) == "e4 a6 e5 d5 exd6 Nf6 Nf3 h6 dxc7 e6 cxb8=N Be7 Be2 O-O O-O"
+    assert (game.headers["Result"], game.headers["White"]) == ("1-0", '<script>alert("x")</script>"]')
+    assert (text.count("Touch-move"), "%assumed" in text, "%uncertain" in text) == (1, False, False)
+
+
+def test_a_drag_over_a_squares_centre_is_a_slide(page, site):
+    visit(page, site)
+    page.mouse.move(*centre(page, "e2"))
+    page.mouse.down()
+    page.mouse.move(*centre(page, "e3"))
+    site.until(lambda board: board.electronics.magnets & chess.BB_E3)
+    site.wait(500)
+    expect(scoresheet(page)).to_have_text(["e3"])
+    page.mouse.move(*centre(page, "e4"))
+    page.mouse.up()
+    site.until(lambda board: not site.loop.held)
+    site.wait(1500)
+    expect(scoresheet(page)).to_have_text(["e4"])
+
+
+def test_playing_by_keyboard_with_names_for_a_screen_reader(page, site):
+    visit(page, site)
+    page.get_by_role("gridcell", name="e2, white pawn").press("Enter")
+    site.until(lambda board: site.loop.held)
+    site.wait(500)
+    expect(page.get_by_role("gridcell", name="e4, lit: move")).to_be_visible()
+    for key in ("ArrowUp", "ArrowUp", "Enter"):
+        page.keyboard.press(key)
+    site.until(lambda board: not site.loop.held)
+    site.wait(500)
+    expect(page.locator("#announce")).to_have_text("1. e4")
+
+
+def test_settling_correcting_and_taking_back(page, site):
+    site.play("e4 d5 c3 f5")
+    site.on_board(lambda board: (board.lift("e4", 10_000), board.move("a7", "a6"), board.wait(10_000)))
+    visit(page, site)
+    expect(page.locator("#question")).to_contain_text("The board is unsure at 3. ex")
+    page.locator("#question").get_by_role("button", name="exf5").click()
+    expect(page.locator("#question")).to_be_hidden()
+    expect(scoresheet(page).nth(4)).to_have_text("exf5")
+    page.get_by_role("button", name="3. White exf5").click()
+    page.get_by_label("The move that was played").select_option("exd5")
+    page.get_by_role("button", name="Correct", exact=True).click()
+    expect(scoresheet(page)).to_have_text(["e4", "d5", "c3", "f5", "exd5", "a6"])
+    page.get_by_role("button", name="Take back").click()
+    expect(page.locator("#prompt")).to_have_text("Take back a6: the pawn goes back to a7.")
+    site.on_board(lambda board: (board.move("a6", "a7"), board.wait(3000)))
+    expect(scoresheet(page)).to_have_count(5)
+
+
+def test_the_library(page, site):
+    site.play(FOOLS_MATE)
+    site.set_up()
+    site.wait(1)
+    visit(page, site, "#library")
+    page.get_by_role("link", name="White – Black").click()
+    page.get_by_role("button", name="Previous move").click()
+    expect(page.locator("#past-board [data-square=d8]")).to_have_attribute("data-piece", "q")
+    page.get_by_role("button", name="Names and result…").click()
+    page.get_by_role("textbox", name="Black").fill("<img src=x>")
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator("#past-black")).to_have_text("<img src=x>")
+    page.get_by_role("link", name="Library").click()
+    for words, count in (("nobody", "No games"), ("img", "1 game")):
+        page.get_by_role("searchbox").fill(words)
+        expect(page.locator("#count")).to_have_text(count)
+
+
+def test_it_reconnects_by_itself(page, make_site):
+    site = make_site()
+    site.play("e4")
+    visit(page, site)
+    site = make_site(port=site.port)
+    site.play("e5")
+    expect(scoresheet(page)).to_have_text(["e4", "e5"], timeout=15_000)
+    expect(page.locator("#offline")).to_be_hidden()
+
+
+def test_pairing_by_the_qr_codes_address_and_at_the_board(page, make_site):
+    site = make_site(listen="network")
+    page.goto(f"{site.url}#pair/{site.devices.new_code('player')}")
+    expect(page.locator("#prompt")).to_contain_text("Ready")
+    page.get_by_role("link", name="Settings").click()
+    page.get_by_role("button", name="Unpair").click()
+    page.get_by_role("button", name="Show me which").click()
+    expect(page.locator("#challenge-steps")).to_contain_text("in this order")
+    for name in re.findall(r"\b[a-h]\d", page.locator("#challenge-steps").inner_text()):
+        site.on_board(lambda board: (board.lift(name), board.drop(name)))  # noqa: B023
+    expect(page.locator("#live")).to_be_visible(timeout=15_000)
+
+
+@pytest.mark.parametrize("fragment", ["#live", "#library", "#settings"])
+def test_nothing_overflows_a_small_phone(page, site, fragment):
+    site.say("set_tags", tags={"White": "W" * 200})
+    site.play("e4")
+    page.set_viewport_size(PHONE)
+    visit(page, site, fragment)
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+
+
+def test_the_demo_command_serves_hands_that_play_and_stop(page, tmp_path):
+    (tmp_path / "in.pgn").write_text("1. f3 e5 2. g4 Qh4# 0-1")
+    command = [BOARDCTL, "demo", "--port", "0", "--data", tmp_path, "--pgn", tmp_path / "in.pgn", "--speed", "max"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            page.goto(re.search(r"http\S+", process.stdout.readline())[0])
+            expect(scoresheet(page)).to_have_text(FOOLS_MATE.split())
+            expect(square(page, "h4")).to_have_attribute("data-piece", "q")
+            page.get_by_role("button", name="Set up").click()
+            expect(scoresheet(page)).to_have_count(0, timeout=15_000)
+            page.get_by_role("button", name="Watch a classic").click()
+            expect(page.locator("#near-player")).to_contain_text("Morphy", timeout=15_000)
+            expect(scoresheet(page).first).to_have_text("e4", timeout=15_000)
+            page.get_by_role("button", name="Stop the hands").click()
+            expect(page.get_by_role("button", name="Watch a classic")).to_be_visible()
+        finally:
+            process.terminate()
