@@ -137,7 +137,8 @@ def main() -> None:
         f"Simulated: {args.games} games a kind, seed {args.seed}. One move generation: {generation_s * 1e6:.0f} µs.\n"
     )
     print(
-        "| hands | exact | wrong, marked | wrong, unmarked | marks | shown wrongly | lag p50 | lag p95 | CPU mean | CPU p99 |"
+        "| hands | exact | wrong, marked | wrong, unmarked | marks | shown wrongly | lag p50 | lag p95 "
+        "| CPU mean | CPU p99 |"
     )
     print("| --- " * 10 + "|")
     misses = []

@@ -12,6 +12,7 @@ import time
 import urllib.request
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -44,6 +45,11 @@ def timed(action: Callable[[], object]) -> float:
     began = time.monotonic()
     action()
     return time.monotonic() - began
+
+
+def fetch(url: str) -> object:
+    with urllib.request.urlopen(url) as response:
+        return json.load(response)
 
 
 def long_game(plies: int) -> list[chess.Move]:
@@ -116,7 +122,7 @@ def live_play(already: int, plies: int = 60) -> None:
             transfers, frames, to_light, landed = [], [], [], {}
             on_wire = electronics.bus.on_transfer
             electronics.bus.on_transfer = lambda bits: (transfers.append(time.monotonic()), on_wire(bits))
-            electronics.strip.on_frame = lambda: frames.append(time.monotonic())
+            electronics.on_spi = lambda: frames.append(time.monotonic())
             for move in moves[already:]:
                 time.sleep(rng.uniform(0.35, 0.45))
                 quiet = not board.is_check()  # a blink could pass for the hint
@@ -167,9 +173,7 @@ def library(games: int) -> None:
         report(f"`boardctl games`, {games:,} games", f"{again:.2f} s; {first:.2f} s if the index is lost")
         with running(data, 0) as (_, url):
             for query in ("", "?q=P77"):
-                seconds = [
-                    timed(lambda: json.load(urllib.request.urlopen(f"{url}api/games{query}"))) for _ in range(20)
-                ]  # noqa: B023
+                seconds = [timed(partial(fetch, f"{url}api/games{query}")) for _ in range(20)]
                 figure = f"{'search' if query else 'open'} the page's library, {games:,} games"
                 report(figure, f"median {percentile(seconds, 0.5) * 1000:.0f} ms, worst {max(seconds) * 1000:.0f} ms")
 

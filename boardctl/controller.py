@@ -31,6 +31,8 @@ log = logging.getLogger(__name__)
 _ACTIVE_MS = BEFORE_PLAY_MS + FRAME_MS
 """For this long after an event the scene can change with time alone, and is checked every frame."""
 _IDLE_MS = 1000
+_REFRESH_MS = 2000
+_LOG_AGAIN_MS = 600_000
 _BUTTONS: dict[ButtonName, Command] = {
     "adjust": commands.Adjust(),
     "confirm": commands.Confirm(),
@@ -56,7 +58,9 @@ class Controller:
         self._saved: GameFiles | None = None
         self._saved_ms = NEVER
         self._frame: list[tuple[int, Colour]] | None = None
+        self._frame_ms = NEVER
         self._sounding = False
+        self._logged_ms: dict[str, int] = {}
         if self.session.game and self.session.game.started:
             log.info("Resuming the open game after %d plies.", self.session.game.line.depth)
         self._follow()
@@ -155,7 +159,11 @@ class Controller:
 
     def _drive(self, elapsed_ms: int) -> None:
         leds, gpio = self.hardware.leds, self.hardware.gpio
-        if leds and (frame := self.scene.frame(elapsed_ms)) != self._frame:
+        frame = self.scene.frame(elapsed_ms)
+        # Sending it again now and then mends LEDs that have browned out or caught noise.
+        stale = self.ms - self._frame_ms >= _REFRESH_MS
+        if leds and (stale or (frame != self._frame and not self._led_fault)):
+            self._frame_ms = self.ms
             try:
                 leds.show(frame)
                 self._frame, self._led_fault = frame, ""
@@ -177,7 +185,9 @@ class Controller:
             notices.append(f"Check the sensor on {square_names(as_played(self._gate.chattering))}: it keeps flipping.")
         current = [notice for notice in notices if notice]
         for notice in current:
-            if notice not in self.notices:
+            if notice not in self.notices and self.ms - self._logged_ms.get(notice, NEVER) >= _LOG_AGAIN_MS:
+                self._logged_ms = {old: ms for old, ms in self._logged_ms.items() if self.ms - ms < _LOG_AGAIN_MS}
+                self._logged_ms[notice] = self.ms
                 log.warning("%s", notice)
         self.notices = current
 

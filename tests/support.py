@@ -17,6 +17,10 @@ from boardctl.inference.sensors import Reading
 from boardctl.recorder import pgn
 
 BOARDCTL = str(Path(sys.executable).with_name("boardctl"))
+ROOT = Path(__file__).parents[1]
+CONFIGS = {
+    path.stem: path for path in [ROOT / "boardctl/reference.toml", *sorted(ROOT.glob("hardware/configs/*.toml"))]
+}
 ITALIAN = "e4 e5 Nf3 Nc6 Bc4 Bc5"
 FOOLS_MATE = "f3 e5 g4 Qh4#"
 
@@ -25,9 +29,9 @@ def boardctl(*arguments, **options):
     return subprocess.run([BOARDCTL, *map(str, arguments)], capture_output=True, text=True, timeout=120, **options)
 
 
-def program(name):
+def program(name, package=None):
     """Debian puts games outside root's PATH."""
-    return shutil.which(name) or shutil.which(name, path="/usr/games") or pytest.skip(f"apt install {name}")
+    return shutil.which(name) or shutil.which(name, path="/usr/games") or pytest.skip(f"apt install {package or name}")
 
 
 def games_in(text):

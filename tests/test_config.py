@@ -24,9 +24,16 @@ REFERENCE = config.reference_text()
         ("0x21", "0x20", "Two chips have the address 0x20"),
         ("a3 b3", "a3 a3", "a3 has 2, b3 has 0"),
         ("a3 b3", "a3", "needs 16 entries"),
-        ("a3 b3", "a3 j3", "`j3` in `squares` is not a square"),
+        ("a3 b3", "a3 j3", "`j3` in `pins` is not a square"),
         ("# [buttons]", "[buttons]\nundo = 5", "Cannot use 'undo'; use adjust, draw"),
         ("# [buttons]", "[buttons]\ndraw = 10", "`buttons.draw` is GPIO 10, which SPI already uses"),
+        (" 0  1  2", " 0  0  2", "`map` has LED 0 twice"),
+        (" 0  1  2", " 0  1", "`map` needs 8 x 8 entries"),
+        (" 0  1  2", " 0  1 999", "`999` in `map` is not an LED's number, 0 to 319"),
+        ('"ws2812b"', '"firmware"', "need `port` under [sensors]"),
+        ('"ws2812b"', '"expanders"', "`chips` goes with"),
+        ('"tca9555"', '"mcp23s17"', "use tca9555, pca9555, mcp23017"),
+        ("bus = 1 ", 'port = "/dev/ttyUSB0" ', "either `chips`, for I2C, or `port`"),
         ('"low"', "low", "not valid TOML: Invalid value (at line 6"),
     ],
 )
@@ -40,9 +47,7 @@ def test_a_wrong_key_or_value_is_named(old, new, named):
 def test_a_config_as_editors_save_it(tmp_path, encoding):
     path = tmp_path / "config.toml"
     path.write_text("# Jürgen's board\n" + REFERENCE.replace("a1 b1", "A1, B1,"), encoding=encoding, newline="\r\n")
-    assert [chip.pins for chip in config.load(path).sensors.chips] == [
-        chip.pins for chip in config.reference().sensors.chips
-    ]
+    assert config.load(path).sensors.squares == list(range(64))
 
 
 def test_a_huge_file_is_refused(tmp_path):

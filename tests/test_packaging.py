@@ -1,9 +1,8 @@
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
-ROOT = Path(__file__).parents[1]
+from tests.support import ROOT
 
 
 def test_the_wheel_has_every_file_and_runs_outside_the_checkout(tmp_path):

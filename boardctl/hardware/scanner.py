@@ -5,9 +5,11 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from boardctl.hardware.faults import HardwareError
-from boardctl.hardware.sensors import SensorBank
+from boardctl.hardware.sensors import Sensors
 
 SCAN_MS = 5
+CHECK_MS = 1000
+"""How often the chips are asked whether they still have their settings."""
 GAP_MS = 400
 """Unread for this long, the board may have had a whole move made on it."""
 
@@ -24,19 +26,27 @@ class Outage(NamedTuple):
 
 
 class Scanner:
-    def __init__(self, sensors: SensorBank) -> None:
-        self._sensors = sensors
+    def __init__(self, sensors: Sensors) -> None:
+        self.scans = 0
+        self._sensors, self._checked_ms = sensors, 0
         self._occupied: int | None = None
         self._failing_since: int | None = None
         self._reported = False
+
+    @property
+    def failing(self) -> bool:
+        return self._failing_since is not None
 
     def note_stall(self) -> None:
         """The caller has not scanned for `GAP_MS`."""
         self._occupied = None
 
     def scan(self, ms: int) -> Scan | Outage | None:
+        self.scans += 1
+        if check := ms - self._checked_ms >= CHECK_MS:
+            self._checked_ms = ms
         try:
-            occupied = self._sensors.read()
+            occupied = self._sensors.read(check=check)
         except HardwareError as error:
             if self._failing_since is None:
                 self._failing_since = ms

@@ -1,58 +1,53 @@
-"""Sensors wired straight to expander pins, read as one 64-bit occupancy with bit 0 for a1."""
+"""The board's occupancy, bit 0 for a1, read so that no failure can pass for lifted pieces."""
 
 from __future__ import annotations
 
-from smbus2 import SMBus
+from collections.abc import Sequence
 
-from boardctl.config import SensorsConfig
-from boardctl.hardware import faults
-from boardctl.hardware.tca9555 import Tca9555
+from boardctl.hardware.faults import HardwareError
+from boardctl.hardware.wirings import Wiring
 
-_ATTEMPTS = 3
+_READS = 6
 
 
-class SensorBank:
-    def __init__(self, config: SensorsConfig) -> None:
-        self._bus = SMBus()
-        self._chips = [
-            (
-                Tca9555(self._bus, chip.address),
-                _port_table(chip.pins[:8], config.active),
-                _port_table(chip.pins[8:], config.active),
-            )
-            for chip in config.chips
-        ]
-        try:
-            self._bus.open(config.device)
-        except OSError as error:
-            self.close()
-            raise faults.cannot_open(config.device, "i2c", error) from None
+class SteadyWiring:
+    """Believes a change only when it has been read twice, from chips that still have their settings."""
+
+    def __init__(self, wiring: Wiring) -> None:
+        self._wiring = wiring
+        self._raw: int | None = None
         self._configured = False
+        self.brown_outs = 0
 
-    def read(self) -> int:
+    def read(self, *, check: bool = False) -> int:
+        """With `check`, the chips' settings are verified even if nothing has changed."""
+        wiring, trusted = self._wiring, None if check else self._raw
+        self._raw = None  # if this fails, nothing is known
+        previous = None
+        for _ in range(_READS):
+            if not self._configured:
+                wiring.configure()
+                self._configured = True
+            raw = wiring.read()
+            if raw != trusted and previous is not None and not wiring.is_configured():
+                self._configured, self.brown_outs, previous = False, self.brown_outs + 1, None
+            elif raw in (trusted, previous):
+                self._raw = raw
+                return raw
+            else:
+                previous = raw
+        raise HardwareError("No two reads of the sensors agree; check the chips' power, pull-ups and cables.")
+
+
+class Sensors:
+    def __init__(self, wiring: Wiring, squares: Sequence[int | None]) -> None:
+        self.wiring = SteadyWiring(wiring)
+        self._masks = [0 if square is None else 1 << square for square in squares]
+        self._raw = self._occupied = 0
+
+    def read(self, *, check: bool = False) -> int:
         """Raises `HardwareError` rather than return part of a board."""
-        occupied = 0
-        for chip, low_port, high_port in self._chips:
-            for attempts_left in reversed(range(_ATTEMPTS)):
-                try:
-                    if not self._configured:
-                        chip.configure()
-                    low, high = chip.read()
-                    break
-                except OSError as error:
-                    if not attempts_left:
-                        raise faults.failed_transfer(chip.address, error) from None
-            occupied |= low_port[low] | high_port[high]
-        self._configured = True
-        return occupied
-
-    def close(self) -> None:
-        self._bus.close()
-
-
-def _port_table(pins: list[int | None], active: str) -> list[int]:
-    """The occupied squares for each value of a port."""
-    table = [0]
-    for square in pins:
-        table += [squares | (0 if square is None else 1 << square) for squares in table]
-    return table[::-1] if active == "low" else table
+        raw = self.wiring.read(check=check)
+        if raw != self._raw:
+            self._raw, self._occupied = raw, sum(mask for bit, mask in enumerate(self._masks) if raw >> bit & 1)
+        return self._occupied

@@ -16,7 +16,7 @@ from boardctl.controller import open_controller
 from boardctl.game.commands import Command
 from boardctl.game.game import Game
 from boardctl.game.settings import Settings
-from boardctl.hardware.scanner import GAP_MS
+from boardctl.hardware.scanner import GAP_MS, SCAN_MS
 from boardctl.inference.position import Position
 from boardctl.inference.sensors import Reading, squares
 from boardctl.mock.electronics import emulate
@@ -108,7 +108,7 @@ class MockBoard:
         for reading in readings:
             if reading.after_gap and reading.occupied != self.electronics.magnets:
                 self.unplug()
-                self.plug_in(scan=False)
+                self.electronics.plug_in()
             self.electronics.magnets = reading.occupied
             self.scan(reading.ms)
 
@@ -122,10 +122,15 @@ class MockBoard:
         self.scan(end_ms)
 
     def scan(self, ms: int) -> None:
-        if report := self.controller.hardware.scanner.scan(ms):
-            self.controller.take(report)
-        else:
-            self.controller.tick(ms)
+        """Scans at `ms` and, if that fails, on until it works or the outage is reported."""
+        scanner = self.controller.hardware.scanner
+        for scan_ms in range(ms, ms + GAP_MS + SCAN_MS, SCAN_MS):
+            if report := scanner.scan(scan_ms):
+                self.controller.take(report)
+            if report or not scanner.failing:
+                break
+        if not report:
+            self.controller.tick(scan_ms if not scanner.failing else ms)
 
     # Commands and faults
 
@@ -138,16 +143,12 @@ class MockBoard:
         pin.drive_high()
 
     def unplug(self) -> None:
-        self.electronics.bus.chips.clear()
+        self.electronics.unplug()
         self.scan(self.ms)
-        self.scan(self.ms + GAP_MS)
 
-    def plug_in(self, *, scan: bool = True) -> None:
-        for chip in self.electronics.chips.values():
-            chip.power_on()
-        self.electronics.bus.chips.update(self.electronics.chips)
-        if scan:
-            self.scan(self.ms)
+    def plug_in(self) -> None:
+        self.electronics.plug_in()
+        self.scan(self.ms)
 
     # What can be observed
 
@@ -179,7 +180,7 @@ class MockBoard:
 
     @property
     def lit(self) -> set[str]:
-        """The squares whose four LEDs are on just now, as decoded from the SPI bytes."""
+        """The squares whose LEDs are all on just now, as decoded from the bytes sent to them."""
         return {chess.square_name(square) for square in self.electronics.lit}
 
     @property

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import errno
-import os
 import re
-from collections.abc import Callable
 from functools import lru_cache
 
-from boardctl.hardware.ws2812b import Colour
+from boardctl.hardware.leds.colour import Colour
 
 _MAX_TRANSFER = 4096
 _RESET_NS = 280_000
@@ -23,20 +20,17 @@ class Strip:
     def __init__(self, count: int) -> None:
         self.colours: list[Colour] = [(0, 0, 0)] * count
         """Red, green and blue, in the order of the strip."""
-        self.broken = False
-        """Makes each write fail."""
-        self.on_frame: Callable[[], None] = lambda: None
+
+    def power_on(self) -> None:
+        self.colours = [(0, 0, 0)] * len(self.colours)
 
     @property
     def current_ma(self) -> float:
         return len(self.colours) + sum(map(sum, self.colours)) * 20 / 255
 
     def receive(self, data: bytes, hz: int) -> None:
-        if self.broken:
-            raise OSError(errno.EIO, os.strerror(errno.EIO))
         colours = _decode(data, hz)[: len(self.colours)]
         self.colours = [*colours, *self.colours[len(colours) :]]
-        self.on_frame()
 
 
 @lru_cache(maxsize=256)
@@ -62,22 +56,3 @@ def _bit(high_ns: float) -> str:
         if abs(high_ns - nominal_ns) <= _TOLERANCE_NS:
             return bit
     raise SignalError(f"a pulse of {high_ns:.0f} ns is neither a zero nor a one")
-
-
-class SpiDev:
-    """Stands in for `spidev.SpiDev`, with the strip on its data pin."""
-
-    def __init__(self, strip: Strip) -> None:
-        self.mode, self.max_speed_hz = 0, 125_000_000
-        self._strip, self._open = strip, False
-
-    def open(self, bus: int, device: int) -> None:
-        self._open = True
-
-    def writebytes2(self, data: bytes) -> None:
-        if not self._open:
-            raise OSError(errno.EBADF, os.strerror(errno.EBADF))
-        self._strip.receive(bytes(data), self.max_speed_hz)
-
-    def close(self) -> None:
-        self._open = False

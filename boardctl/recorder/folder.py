@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import fcntl
+import os
 import re
 from pathlib import Path
-from typing import IO
 
 from boardctl.errors import BoardctlError
 
@@ -38,16 +38,28 @@ class DataFolder:
     def last_number(self) -> int:
         return max((number_of(path.name) or 0 for path in (*self.games.iterdir(), *self.journals.iterdir())), default=0)
 
-    def lock(self) -> IO[str]:
-        """Claims the folder until the file returned is closed, or the process dies."""
+    def lock(self) -> int:
+        """Claims the folder until the descriptor is closed, or the process dies. It works on a read-only disk too."""
         for folder in (self.games, self.journals):
             folder.mkdir(parents=True, exist_ok=True)
-        file = (self.path / "lock").open("a")
+        descriptor = self._try_lock()
+        if descriptor is None:
+            raise BoardctlError(f"Another boardctl is using {self.path}; stop it, or choose another --data folder.")
+        return descriptor
+
+    def in_use(self) -> bool:
+        if not os.access(self.path, os.R_OK):
+            return False
+        descriptor = self._try_lock()
+        if descriptor is not None:
+            os.close(descriptor)
+        return descriptor is None
+
+    def _try_lock(self) -> int | None:
+        descriptor = os.open(self.path, os.O_RDONLY)
         try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            file.close()
-            raise BoardctlError(
-                f"Another boardctl is using {self.path}; stop it, or choose another --data folder."
-            ) from None
-        return file
+            os.close(descriptor)
+            return None
+        return descriptor

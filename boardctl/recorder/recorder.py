@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import os
 from contextlib import suppress
 
 from chess import Bitboard
@@ -81,7 +82,7 @@ class Recorder:
 
     def close(self) -> None:
         self.writer.close()
-        self._lock.close()
+        os.close(self._lock)
 
     def _save(self, date: str) -> None:
         game, game_files = self._game, self._files

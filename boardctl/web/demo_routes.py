@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
+from functools import cache
+from operator import attrgetter
 from typing import Annotated
 
 import chess
 import msgspec
 from aiohttp import web
 
-from boardctl.hardware.leds import strip_index
 from boardctl.mock.demo import DemoLoop
 from boardctl.mock.games import famous_game
 from boardctl.mock.habits import habits_of
@@ -20,6 +21,7 @@ routes = web.RouteTableDef()
 
 SquareName = Annotated[str, msgspec.Meta(pattern=r"^[a-h][1-8]\Z")]
 _FULL_SET = Counter(piece.symbol() for piece in chess.Board().piece_map().values())
+_grid = cache(attrgetter("grid"))
 
 
 class _Motion(msgspec.Struct, forbid_unknown_fields=True, tag_field="do"):
@@ -58,13 +60,13 @@ Motion = Lift | Fetch | Hover | Drop | Play | Stop | SetUp
 
 
 def table_view(demo: DemoLoop) -> Json:
-    colours = demo.board.electronics.strip.colours
+    colours, leds = demo.board.electronics.colours, demo.board.electronics.config.leds
     out = Counter(piece.symbol() for piece in (*demo.pieces.values(), demo.held) if piece)
     return {
         "pieces": {chess.square_name(square): piece.symbol() for square, piece in demo.pieces.items()},
         "held": demo.held.symbol() if demo.held else None,
         "tray": dict(_FULL_SET - out),
-        "leds": [colours[strip_index(row, column, "serpentine")] for row in range(9) for column in range(9)],
+        "leds": [colours[led] for led in _grid(leds) if led is not None] if leds else [],
         "playing": demo.playing,
     }
 

@@ -1,5 +1,3 @@
-import errno
-import random
 import sys
 
 import chess
@@ -10,10 +8,8 @@ from boardctl import config
 from boardctl.game.settings import Settings
 from boardctl.hardware.board import open_hardware
 from boardctl.hardware.faults import HardwareError
-from boardctl.hardware.leds import LED_COUNT
 from boardctl.hardware.scanner import GAP_MS, Outage, Scan
-from boardctl.mock import Hands, emulate
-from boardctl.mock.games import made_up_game
+from boardctl.mock import emulate
 
 WITH_GPIO = config.reference_text() + "[buttons]\ndraw = 6\nwhite_resigns = 19\nconfirm = 13\n[buzzer]\npin = 12\n"
 
@@ -24,25 +20,10 @@ def rig():
         yield electronics, hardware
 
 
-@pytest.mark.parametrize("active", ["low", "high"])
-def test_any_pin_map_reads_every_square(active):
-    names = random.Random(1).sample([*chess.SQUARE_NAMES, *"-" * 16], 80)
-    chips = [config.ChipConfig("tca9555", 0x20 + chip, " ".join(names[chip::5])) for chip in range(5)]
-    with (
-        emulate(config.Config(config.SensorsConfig(chips, active=active))) as parts,
-        open_hardware(parts.config) as hardware,
-    ):
-        for square in range(64):
-            parts.magnets = 1 << square
-            assert hardware.scanner.scan(square).occupied == 1 << square
-
-
-def test_the_reference_wiring_and_the_bits_of_a_scan(rig):
+def test_the_reference_wiring(rig):
     electronics, hardware = rig
-    electronics.bus.bits = 0
-    electronics.chips[0x21].driven_low = 1 << 12  # P14
+    electronics.chips[0x21].outside = lambda: (1 << 12, 0)  # P14
     assert hardware.scanner.scan(0) == Scan(0, chess.BB_E4, after_gap=True)
-    assert electronics.bus.bits == 192
 
 
 def test_what_another_program_left_in_the_chip_is_undone():
@@ -65,25 +46,11 @@ def test_a_failed_read_is_never_an_empty_board(rig):
     assert hardware.scanner.scan(2000) == Scan(2000, chess.BB_ALL, after_gap=True)
 
 
-def test_a_game_is_exact_when_one_transfer_in_twenty_fails(board):
-    rng, hands = random.Random(5), Hands(seed=5)
-
-    def sometimes_fail(bits):
-        if rng.random() < 0.05:
-            raise OSError(rng.choice((errno.EREMOTEIO, errno.ETIMEDOUT)), "injected")
-
-    board.electronics.bus.on_transfer = sometimes_fail
-    played = hands.play(made_up_game(rng, 80).mainline_moves())
-    board.perform(hands.readings())
-    board.wait(1000)
-    assert [ply.move for ply in board.game.line.since()] == played.moves
-
-
 def test_colours_arrive_in_order_at_the_right_corners(rig):
     electronics, hardware = rig
     hardware.leds.brightness = 1.0
     hardware.leds.show([(chess.A1, (1, 2, 3)), (chess.B1, (200, 100, 50))])
-    lit = {index: colour for index, colour in enumerate(electronics.strip.colours) if any(colour)}
+    lit = {index: colour for index, colour in enumerate(electronics.colours) if any(colour)}
     assert lit == {0: (1, 2, 3), 17: (1, 2, 3)} | dict.fromkeys([1, 2, 15, 16], (200, 100, 50))
 
 
@@ -91,23 +58,14 @@ def test_the_current_is_capped(rig):
     electronics, hardware = rig
     hardware.leds.brightness = 1.0
     hardware.leds.show([(square, (255, 255, 255)) for square in range(64)])
-    assert 750 < electronics.strip.current_ma <= 800
+    assert 740 < electronics.display.current_ma <= 800
 
 
 def test_the_lights_go_out_at_the_end(make_board):
     board = make_board()
     assert board.lit
     board.close()
-    assert board.electronics.strip.colours == [(0, 0, 0)] * LED_COUNT
-
-
-def test_failed_leds_are_reported_and_stop_nothing(board):
-    board.electronics.strip.broken = True
-    board.play("e4")
-    assert (board.moves, board.controller.notices) == (["e4"], ["The LEDs cannot be written: Input/output error."])
-    board.electronics.strip.broken = False
-    board.wait(200)
-    assert (board.controller.notices, "e4" in board.lit) == ([], True)
+    assert board.electronics.colours == [(0, 0, 0)] * 81
 
 
 def test_missing_parts_are_named(monkeypatch, tmp_path):

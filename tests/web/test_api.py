@@ -59,7 +59,7 @@ def test_settings_survive_a_restart_until_the_config_changes(make_site):
     site = make_site()
     board = site.get("/api/state")["board"]
     assert {key: board[key] for key in chosen} == chosen
-    assert max(map(max, site.board.electronics.strip.colours)) == 26
+    assert max(map(max, site.board.electronics.colours)) == 25
     edited = replace(config.reference(), play=Settings(preset="competition"))
     loaded = PreferenceFile(site.data, edited).load()
     assert (loaded.settings, loaded.brightness) == (edited.play, 0.1)

@@ -1,0 +1,115 @@
+"""GPIO expanders. Each is told which pins matter, and moves only the ports that hold them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple, Protocol
+
+from boardctl.config.chips import ChipConfig
+from boardctl.hardware.i2c import I2c
+
+
+class Expander(Protocol):
+    def configure(self, levels: int, outputs: int, pull_ups: int) -> None: ...
+
+    def is_configured(self) -> bool:
+        """False after a brown-out, when the chip still answers but has forgotten its registers."""
+
+    def switch_outputs(self, outputs: int) -> None:
+        """Makes these pins outputs at their configured levels, and lets the others float."""
+
+    def read(self) -> int: ...
+
+
+class _Registers(NamedTuple):
+    """Of port 0; port 1's follows each."""
+
+    input: int
+    latch: int
+    polarity: int
+    direction: int
+    pull_up: int | None
+
+
+_TCA9555 = _Registers(input=0, latch=2, polarity=4, direction=6, pull_up=None)
+_MCP23017 = _Registers(input=0x12, latch=0x14, polarity=0x02, direction=0x00, pull_up=0x0C)
+_IOCON_IN_BANK_1, _IOCON = 0x05, 0x0A
+
+
+def _ports(pins: int) -> range:
+    return range(0 if pins & 0xFF else 1, 2 if pins >> 8 else 1)
+
+
+class _RegisterExpander:
+    def __init__(self, bus: I2c, address: int, registers: _Registers, inputs: int, switched: int) -> None:
+        self._bus, self._address, self._registers = bus, address, registers
+        self._input_ports, self._switched_ports = _ports(inputs), _ports(switched)
+        self._read = bus.reader(address, registers.input + self._input_ports.start, len(self._input_ports))
+        self._expected: dict[int, int] = {}
+
+    def configure(self, levels: int, outputs: int, pull_ups: int) -> None:
+        registers = self._registers
+        if registers is _MCP23017:
+            # Another program may have left the other register layout. In ours, this first write is harmless.
+            self._bus.write(self._address, [_IOCON_IN_BANK_1, 0])
+            self._bus.write(self._address, [_IOCON, 0])
+        self._expected = {registers.latch: levels & 0xFFFF}
+        if registers.pull_up is not None:
+            self._expected[registers.pull_up] = pull_ups & 0xFFFF
+        for register, value in (*self._expected.items(), (registers.polarity, 0), (registers.direction, ~outputs)):
+            self._write(register, value, range(2))
+
+    def is_configured(self) -> bool:
+        return all(self._bus.reader(self._address, at, 2)() == value for at, value in self._expected.items())
+
+    def switch_outputs(self, outputs: int) -> None:
+        self._write(self._registers.direction, ~outputs, self._switched_ports)
+
+    def read(self) -> int:
+        return self._read() << 8 * self._input_ports.start
+
+    def _write(self, register: int, value: int, ports: range) -> None:
+        self._bus.write(self._address, [register + ports.start, *(value >> 8 * port & 0xFF for port in ports)])
+
+
+class _Pcf857x:
+    """No registers: a pin written 1 is a weakly pulled-up input, and a pin written 0 is pulled low."""
+
+    def __init__(self, bus: I2c, address: int, ports: int) -> None:
+        self._bus, self._address, self._ports, self._levels = bus, address, ports, 0
+        self.read = bus.reader(address, None, ports)
+
+    def configure(self, levels: int, outputs: int, pull_ups: int) -> None:
+        self._levels = levels
+        self.switch_outputs(outputs)
+
+    def is_configured(self) -> bool:
+        return True  # it powers up with every pin an input
+
+    def switch_outputs(self, outputs: int) -> None:
+        pins = self._levels | ~outputs
+        self._bus.write(self._address, [pins >> 8 * port & 0xFF for port in range(self._ports)])
+
+
+class Slot(NamedTuple):
+    """A chip among several, whose pins are numbered on from the one before."""
+
+    chip: Expander
+    first: int
+    pins: int
+    """The chip's own, as a mask of all the pins."""
+
+
+def open_expanders(bus: I2c, chips: Iterable[ChipConfig], inputs: int = 0, switched: int = 0) -> list[Slot]:
+    slots, first = [], 0
+    for config in chips:
+        own = (1 << config.width) - 1
+        chip: Expander
+        if config.type.startswith("pcf"):
+            chip = _Pcf857x(bus, config.address, config.width // 8)
+        else:
+            registers = _MCP23017 if config.type == "mcp23017" else _TCA9555
+            chip = _RegisterExpander(bus, config.address, registers, inputs >> first & own, switched >> first & own)
+        slots.append(Slot(chip, first, own << first))
+        first += config.width
+    return slots

@@ -1,0 +1,136 @@
+"""Randomly wired boards, and a simulated maker who follows `setup` on them in virtual time."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Sequence
+from math import isqrt
+
+import chess
+
+from boardctl.config import Config
+from boardctl.config.chips import UNUSED, ChipConfig, ChipType, Level
+from boardctl.config.leds import LedDriver, LedsConfig, LedType
+from boardctl.config.sensors import DRIVES, SENSES, SensorChip, SensorsConfig
+from boardctl.mock.electronics import Electronics
+from boardctl.workshop.guide import Guide
+from boardctl.workshop.led_walk import CORNERS
+
+PORT = "/dev/serial/by-id/emulated-arduino"
+_TYPES: list[ChipType] = ["tca9555", "mcp23017", "pcf8574", "pcf8575"]
+_HAND_MS = 300
+_PATIENCE_MS = 2000
+
+
+def scrambled_config(rng: random.Random, *, tidy: bool = False) -> Config:
+    """Any wiring, chips and polarity. The wires go anywhere or, if `tidy`, in rows from some corner."""
+
+    def order(side: int) -> list[int]:
+        if not tidy:
+            return rng.sample(range(side * side), side * side)
+        snaking = side == 9 and rng.random() < 0.5
+        grid = [[side * row + at for at in range(side)][:: -1 if snaking and row % 2 else 1] for row in range(side)]
+        for _ in range(rng.randrange(4)):
+            grid = [list(row) for row in zip(*grid[::-1], strict=True)]
+        return [place for row in grid[:: rng.choice((1, -1))] for place in row]
+
+    wiring, kind = rng.choice(("direct", "direct", "matrix", "firmware")), rng.choice(_TYPES)
+    active: Level = "low" if kind.startswith("pcf") else rng.choice(("low", "low", "high"))
+    names = [chess.square_name(square) for square in order(8)]
+    if wiring == "firmware":
+        sensors = SensorsConfig(port=PORT, matrix=" ".join(names), reversed=rng.random() < 0.5)
+    else:
+        width = ChipConfig(kind, 0x20).width
+        pins = names if wiring == "direct" else rng.sample(DRIVES + SENSES, 16)
+        if not tidy and width == 16 and rng.random() < 0.5:
+            pins = rng.sample(pins + [UNUSED] * width, len(pins) + width)
+        chips = [
+            SensorChip(kind, 0x20 + at // width, " ".join(pins[at : at + width])) for at in range(0, len(pins), width)
+        ]
+        sensors = SensorsConfig(tuple(chips), active=active, matrix=" ".join(names) * (wiring == "matrix"))
+
+    choices: list[LedType] = ["ws2812b", "ht16k33", "max7219", "74hc595", "expanders"]
+    leds = "firmware" if wiring == "firmware" else rng.choice(choices)
+    side = 8 if leds == "expanders" else rng.choice((8, 9))
+    spacing = rng.choice((1, 2)) if leds in ("ws2812b", "firmware") else 1
+    drivers = tuple(ChipConfig("pcf8574", 0x38 + chip) for chip in range(8)) if leds == "expanders" else ()
+    level: Level = "low" if leds == "expanders" else rng.choice(("low", "high")) if leds == "74hc595" else "high"
+    places = " ".join(str(led * spacing) for led in order(side))
+    return Config(sensors, LedsConfig(leds, chips=drivers, active=level, map=places))
+
+
+class Maker:
+    """Knows how the board was built. With an `onlooker`, the questions go there, with the right answer offered."""
+
+    def __init__(self, electronics: Electronics, onlooker: Guide | None = None) -> None:
+        self.placements = 0
+        self._electronics, self._onlooker = electronics, onlooker
+        self._ms = 0.0
+        self._landing: tuple[float, int] | None = None
+        self._patience_ms = 0.0
+        self._corner = ""
+
+    def now_ms(self) -> float:
+        return self._ms
+
+    def sleep(self, ms: float) -> None:
+        self._ms += ms
+        if self._landing and self._ms >= self._landing[0]:
+            self._electronics.magnets, self._landing = 1 << self._landing[1], None
+
+    def say(self, text: str) -> None:
+        if self._onlooker:
+            self._onlooker.say(text)
+
+    def show(self, picture: str) -> None:
+        self.say(picture)
+
+    def ask(self, question: str, default: str, choices: Sequence[str] = ()) -> str:
+        answer = self._answer(question) or default
+        return self._onlooker.ask(question, answer, choices) if self._onlooker else answer
+
+    def request(self, text: str, square: int | None = None) -> None:
+        square = self._lit_square() if square is None else square
+        self.say(
+            f"> {text}: {'no square is lit' if square is None else f'the piece goes on {chess.square_name(square)}'}"
+        )
+        self._patience_ms = self._ms + (0 if square is None else _PATIENCE_MS)
+        if square is not None:
+            self.place(square)
+
+    def place(self, square: int) -> None:
+        self.placements += 1
+        self._electronics.magnets, self._landing = 0, (self._ms + _HAND_MS, square)
+
+    def interrupted(self) -> bool:
+        """Enter is pressed if no LED is lit, or if nothing has come of a placing for long."""
+        return self._ms >= self._patience_ms
+
+    def _lit_square(self) -> int | None:
+        leds, colours = self._electronics.config.leds, self._electronics.colours
+        grid = leds.grid if leds else []
+        place = next((place for place, led in enumerate(grid) if led is not None and any(colours[led])), None)
+        if place is None:
+            return None
+        row, column = divmod(place, isqrt(len(grid)))
+        self._corner = next(name for name, offset in CORNERS.items() if offset == (row // 8, column // 8))
+        return 8 * min(row, 7) + min(column, 7)
+
+    def _answer(self, question: str) -> str | None:
+        sensors, leds = self._electronics.config.sensors, self._electronics.config.leds
+        driver = leds or LedDriver("ws2812b")
+        chips: Sequence[ChipConfig] = driver.chips if "LEDs" in question else sensors.chips
+        kinds = {chip.type for chip in chips}
+        answers = {
+            "wired direct": sensors.wiring,
+            "Which chips": " ".join(f"{chip.address:#x}" for chip in chips),
+            "printed on the chips": kinds.pop() if len(kinds) == 1 else "mixed",
+            **{f"chip at {chip.address:#x}": chip.type for chip in (*sensors.chips, *driver.chips)},
+            "What drives": leds.type if leds else "none",
+            "in each square": "corner" if leds and len(leds.grid) == 81 else "square",
+            "How many": str(leds.count) if leds else "",
+            "lit now": "yes" if self._electronics.lit else "no",
+            "At which corner": self._corner,
+            "skip it as dead": "skip",
+        }
+        return next((answer for words, answer in answers.items() if words in question), None)
