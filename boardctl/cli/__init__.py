@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from boardctl.cli import demo, games, pair, replay, run
+from boardctl.cli import demo, doctor, games, pair, replay, run, setup
 from boardctl.errors import BoardctlError
 
 app = typer.Typer(
@@ -16,6 +16,8 @@ app = typer.Typer(
 )
 app.command()(run.run)
 app.command()(demo.demo)
+app.command()(setup.setup)
+app.command()(doctor.doctor)
 app.command()(replay.replay)
 app.command()(pair.pair)
 app.add_typer(games.app, name="games")

@@ -3,14 +3,21 @@
 from __future__ import annotations
 
 import logging
+import os
 import signal
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from boardctl.errors import BoardctlError
+
 if TYPE_CHECKING:
+    from boardctl.config import Config
     from boardctl.live import Loop
+
+SERVICE_CONFIG, SERVICE_DATA = Path("/etc/boardctl/config.toml"), Path("/var/lib/boardctl")
+WAYS_ON = "`boardctl setup` finds the board and writes its config; `boardctl demo` needs no board."
 
 DataOption = Annotated[Path | None, typer.Option(metavar="DIR", help="The folder of games and journals.")]
 ConfigOption = Annotated[Path | None, typer.Option(metavar="FILE", help="The board's TOML config.")]
@@ -19,21 +26,59 @@ PortOption = Annotated[
 ]
 
 
+def _service_is_meant() -> bool:
+    """Where the service is installed, its board is the board, unless this user has a config of their own."""
+    import platformdirs
+
+    return SERVICE_CONFIG.parent.is_dir() and not (platformdirs.user_config_path("boardctl") / "config.toml").exists()
+
+
 def data_folder(chosen: Path | None) -> Path:
     import platformdirs
 
-    return chosen or platformdirs.user_data_path("boardctl")
+    folder = chosen or (SERVICE_DATA if _service_is_meant() else platformdirs.user_data_path("boardctl"))
+    if folder == SERVICE_DATA and folder.exists():
+        if not os.access(folder, os.R_OK | os.W_OK):
+            raise BoardctlError(
+                f"{folder} is the service's; use sudo, or `sudo adduser $USER boardctl` and log in again."
+            )
+        os.umask(0o007)  # what is made there must stay the service's to change
+    return folder
 
 
 def demo_folder() -> Path:
     """Apart from the real games, so that a demo never mixes with them or closes one."""
-    return data_folder(None) / "demo"
+    import platformdirs
+
+    return platformdirs.user_data_path("boardctl") / "demo"
 
 
 def config_file(chosen: Path | None) -> Path:
     import platformdirs
 
-    return chosen or platformdirs.user_config_path("boardctl") / "config.toml"
+    return chosen or (
+        SERVICE_CONFIG if _service_is_meant() else platformdirs.user_config_path("boardctl") / "config.toml"
+    )
+
+
+def load_config(chosen: Path | None) -> Config:
+    from boardctl import config
+
+    path = config_file(chosen)
+    if not path.exists():
+        raise BoardctlError(f"There is no config at {path}.\n{WAYS_ON}")
+    return config.load(path)
+
+
+def refuse_while_running(data: Path | None) -> None:
+    """Two programs that drive one matrix or one strip garble each other."""
+    from boardctl.recorder.folder import DataFolder
+
+    if any(DataFolder(folder).in_use() for folder in (data_folder(data), SERVICE_DATA)):
+        raise BoardctlError(
+            "boardctl is running and holds the board; its page and `systemctl status boardctl` show any faults.\n"
+            "Stop it first (`sudo systemctl stop boardctl`); a game in progress resumes when it starts again."
+        )
 
 
 def log_to_stderr(level: int) -> None:

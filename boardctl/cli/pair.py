@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from boardctl.cli.options import ConfigOption, DataOption, PortOption, config_file, data_folder
+from boardctl.cli.options import ConfigOption, DataOption, PortOption, data_folder, load_config
 from boardctl.errors import BoardctlError
 
 
@@ -19,7 +19,6 @@ def pair(
     """Show a code and a QR code that let one phone use the page."""
     import segno
 
-    from boardctl import config as configs
     from boardctl.web.devices import CODE_SECONDS, Devices
     from boardctl.web.server import page_url
 
@@ -30,7 +29,7 @@ def pair(
         for device in devices.all():
             print(f"{device.id}  {device.role:9}  {device.paired}  {device.name}")
     else:
-        web = configs.load(config_file(config)).on_port(port).web
+        web = load_config(config).on_port(port).web
         if web.listen != "network":
             raise BoardctlError(
                 'The page is not open to the network; set listen = "network" under [web] in the config.'

@@ -113,6 +113,25 @@ def test_games_lists_shows_exports_and_edits(board):
     assert_refused(boardctl("games", "show", 9, *data), "no game 9")
 
 
+def test_setup_can_be_tried_on_a_mock_and_writes_nothing(tmp_path):
+    printed = boardctl("setup", "--mock", input="\n" * 100).stdout
+    assert len(config.parse(printed.partition("The config would be:")[2], "printed").leds.by_square) == 64
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("command", ["setup", "doctor"])
+def test_setup_and_doctor_say_what_to_do_while_the_controller_runs(board, tmp_path, command):
+    (tmp_path / "c.toml").write_text(config.reference_text())
+    result = boardctl(command, "--config", "c.toml", "--data", board.controller.recorder.folder.path)
+    assert_refused(result, "systemctl stop boardctl")
+
+
+def test_doctor_exits_non_zero_on_a_fault(tmp_path):
+    sensors = config.reference_text().partition("# Leave this table out")[0]
+    (tmp_path / "c.toml").write_text(sensors.replace("bus = 1", f'bus = "{tmp_path}/i2c"'))
+    assert_refused(boardctl("doctor", "--config", "c.toml", input=""), "no I2C bus", "do_i2c")
+
+
 def test_pair_needs_an_open_page_and_then_prints_a_code(tmp_path):
     (tmp_path / "c.toml").write_text(config.reference_text())
     assert_refused(boardctl("pair", "--config", "c.toml"), 'listen = "network"')

@@ -16,7 +16,7 @@ import pytest
 from boardctl.recorder.replay import replay_trace
 from tests.support import games_in, sans
 
-MOVES = "e4 e5 Nf3 Nc6 Bc4 Bc5 d3 d6 Nc3 Nf6 Bg5 h6".split()
+MOVES = ["e4", "e5", "Nf3", "Nc6", "Bc4", "Bc5", "d3", "d6", "Nc3", "Nf6", "Bg5", "h6"]
 
 
 class Running:

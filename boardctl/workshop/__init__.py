@@ -1,0 +1,1 @@
+"""Bringing a board up: learning its wiring, and finding its faults."""

@@ -1,0 +1,151 @@
+"""Learns where each LED is, by lighting it for the user to put a piece there."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import get_args
+
+from msgspec.structs import asdict, replace
+
+from boardctl.config.chips import HT16K33_ADDRESSES, UNUSED
+from boardctl.config.leds import LedDriver, LedsConfig, LedType
+from boardctl.errors import BoardctlError
+from boardctl.hardware.buses import Buses
+from boardctl.hardware.leds import open_driver
+from boardctl.hardware.leds.colour import OFF
+from boardctl.workshop import patterns
+from boardctl.workshop.guide import Guide, agrees, await_rest
+from boardctl.workshop.patterns import Place
+from boardctl.workshop.survey import ask_for_chips, find_expanders
+
+CORNERS = {"near left": (0, 0), "near right": (0, 1), "far left": (1, 0), "far right": (1, 1)}
+_WHITE = (255, 255, 255)
+_DARK_BEFORE_ASKING = 8
+
+
+def learn_leds(guide: Guide, buses: Buses, sense: Callable[[], int], taken: set[int]) -> LedsConfig | None:
+    """`taken` holds the addresses of the sensors' chips."""
+    kinds: list[LedType] = [kind for kind in get_args(LedType) if kind != "firmware" or buses.port]
+    answer = guide.ask("What drives the LEDs?", "", [*kinds, "none"])
+    kind = next((kind for kind in kinds if kind == answer), None)
+    if kind is None:
+        return None
+    driver = _find_driver(guide, buses, kind, taken)
+    side = (
+        9
+        if guide.ask("Is there an LED in each square, or at each corner?", "", ("square", "corner")) == "corner"
+        else 8
+    )
+    count = 64 if kind == "max7219" and side == 8 else driver.capacity
+    if kind in ("ws2812b", "firmware"):
+        question = "How many LEDs does the strip have, unused ones too?"
+        while not ((text := guide.ask(question, str(side * side))).isdecimal() and 0 < int(text) <= driver.capacity):
+            guide.say(f"Give a number up to {driver.capacity}.")
+        count = int(text)
+    if kind in ("74hc595", "expanders"):
+        open_driver(buses, driver, count).write([OFF] * count, 1.0)
+        if agrees(guide, "Are the LEDs lit now?", default=False):
+            driver = replace(driver, active="low")
+    places = _LedWalk(guide, buses, driver, count, side, sense).run()
+    if not places:
+        raise BoardctlError("No LED was found; check their power and data line, or answer `none` to go without.")
+    names = {place: str(led) for led, place in places.items()}
+    rows = (
+        " ".join(names.get((row, column), UNUSED).rjust(3) for column in range(side)) for row in reversed(range(side))
+    )
+    return LedsConfig(**asdict(driver), map="\n".join(rows) + "\n")
+
+
+def _find_driver(guide: Guide, buses: Buses, kind: LedType, taken: set[int]) -> LedDriver:
+    if kind == "expanders":
+        free = [address for address in find_expanders(buses) if address not in taken]
+        return LedDriver(kind, chips=tuple(ask_for_chips(guide, free, "LEDs")))
+    if kind == "ht16k33":
+        found = [f"{address:#x}" for address in HT16K33_ADDRESSES if buses.i2c.answers(address)]
+        if not found:
+            raise BoardctlError("No HT16K33 answers; check its power, SDA and SCL, and run setup again.")
+        return LedDriver(kind, address=int(guide.ask("Which one?", found[0], found) if found[1:] else found[0], 16))
+    return LedDriver(kind)
+
+
+class _LedWalk:
+    def __init__(
+        self, guide: Guide, buses: Buses, config: LedDriver, count: int, side: int, sense: Callable[[], int]
+    ) -> None:
+        self._guide, self._count, self._side, self._sense = guide, count, side, sense
+        self._driver, self._brightness = open_driver(buses, config, count), config.brightness
+        self._known: dict[int, Place] = {}
+        self._tried: set[int] = set()
+
+    def run(self) -> dict[int, Place]:
+        where = (
+            "the lit square" if self._side == 8 else "the square beyond the light and to its right, or else the nearest"
+        )
+        self._guide.say(f"From White's side, put the piece on {where}. If no square is lit, press Enter.")
+        try:
+            return self._guessed() or self._walked()
+        finally:
+            self._light(None)
+
+    def _guessed(self) -> dict[int, Place] | None:
+        self._locate_until(0, lambda: len(self._known) == 2)
+        if len(self._known) < 2:
+            return None
+        first, second = sorted(self._known)
+        self._locate_until(first + (self._side - 1) * (second - first) + 1, lambda: len(self._known) == 3)
+        guess = patterns.guess_leds(self._known, self._side)
+        if not guess or max(guess) >= self._count:
+            return None
+        for led in sorted(guess)[: 2 * self._side : -(2 * self._side + 3)]:
+            self._locate(led)
+            if self._known.get(led) != guess[led]:
+                return None
+        return (
+            guess
+            if agrees(self._guide, f"All {len(self._known)} LEDs fit one pattern. Take it for the others?")
+            else None
+        )
+
+    def _walked(self) -> dict[int, Place]:
+        self._locate_until(0, lambda: len(self._known) == self._side**2)
+        return self._known
+
+    def _locate_until(self, first: int, enough: Callable[[], bool]) -> None:
+        for led in range(first, self._count):
+            if enough():
+                return
+            if led not in self._tried:
+                self._locate(led)
+            if (
+                len(self._tried) == _DARK_BEFORE_ASKING
+                and not self._known
+                and not agrees(self._guide, "Go on looking?")
+            ):
+                self._count = 0
+                return
+
+    def _locate(self, led: int) -> None:
+        self._tried.add(led)
+        self._light(led)
+        self._guide.request(f"LED {led}")
+        while (reading := await_rest(self._guide, self._sense)) and reading.bit_count() > 1:
+            self._guide.request("More than one sensor answers. Use one piece, and centre it.")
+        if reading is None:
+            return
+        row, column = divmod(reading.bit_length() - 1, 8)
+        if self._side == 9 and 7 in (row, column):
+            # Only on the far and right edges can the light be at another corner than the near left.
+            choices = [name for name, (up, right) in CORNERS.items() if up <= (row == 7) and right <= (column == 7)]
+            up, right = CORNERS[self._guide.ask("At which corner of that square is the light?", "", choices)]
+            row, column = row + up, column + right
+        other = next((other for other, place in self._known.items() if place == (row, column)), None)
+        if other is None:
+            self._known[led] = row, column
+            return
+        self._guide.say(f"LED {other} was taken to be there, so both are done again.")
+        del self._known[other]
+        self._locate(other)
+        self._locate(led)
+
+    def _light(self, lit: int | None) -> None:
+        self._driver.write([_WHITE if led == lit else OFF for led in range(self._count)], self._brightness)
