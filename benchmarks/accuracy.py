@@ -1,6 +1,7 @@
 """How often the scoresheet is right, for each kind of simulated hands: python -m benchmarks.accuracy"""
 
 import argparse
+import io
 import random
 import statistics
 import time
@@ -12,14 +13,14 @@ from pathlib import Path
 import chess
 import chess.pgn
 
-from boardctl import files
+from boardctl import files, notation
 from boardctl.game.endings import automatic_ending
 from boardctl.game.scoresheet import segments
 from boardctl.game.session import Session
 from boardctl.mock import KINDS, Hands
 from boardctl.mock.games import made_up_game
 from boardctl.mock.hands import Played
-from boardctl.recorder import pgn, trace
+from boardctl.recorder import trace
 from boardctl.recorder.replay import Replayed, replay_trace
 
 ENDED_ON_THE_BOARD = ("endings", "club")
@@ -105,7 +106,8 @@ def time_readings(text: str) -> list[float]:
 def measure(kind: str, count: int, seed: int, source: Path | None, keep: Path | None) -> Tally:
     rng, tally = random.Random(f"{kind} {seed}"), Tally()
     if source:
-        games = rng.choices(pgn.read_games(files.read_text(source, 50 * files.MEGABYTE), str(source)), k=count)
+        drawn = rng.choices(notation.read_games(files.read_text(source, 50 * files.MEGABYTE)), k=count)
+        games = [chess.pgn.read_game(io.StringIO(notation.write_game(game))) for game in drawn]
     else:
         games = [made_up_game(rng, rng.randint(40, 140)) for _ in range(count)]
     for number, game in enumerate(games):

@@ -20,7 +20,7 @@ import aiohttp
 import chess
 
 from benchmarks.accuracy import percentile
-from boardctl import config
+from boardctl import config, notation
 from boardctl.controller import open_controller
 from boardctl.live import LiveLoop
 from boardctl.mock import Electronics, Hands, MockBoard, emulate
@@ -197,6 +197,23 @@ def commands() -> None:
             )
 
 
+def converting(games: int) -> None:
+    """Against reading and writing the same games with python-chess, each as a whole command."""
+    peer = "import chess.pgn, sys; f = open(sys.argv[1])\nwhile game := chess.pgn.read_game(f): print(game)"
+    with tempfile.TemporaryDirectory() as folder:
+        text = "\n\n".join(str(made_up_game(random.Random(), 80)) for _ in range(games))
+        for style in ("pgn", "descriptive", "words"):
+            Path(folder, style).write_text(notation.convert(text, style))
+        peer_s = min(run_quietly([sys.executable, "-c", peer, Path(folder, "pgn")]) for _ in range(3))
+        for source, style in (("pgn", "pgn"), ("pgn", "descriptive"), ("descriptive", "pgn"), ("words", "words")):
+            seconds = min(run_quietly([BOARDCTL, "convert", Path(folder, source), "--to", style]) for _ in range(3))
+            figure = f"`boardctl convert`, {source} to {style}, {games:,} game{'s' * (games > 1)}"
+            report(figure, f"{seconds:.2f} s, {seconds / peer_s:.2f} times `chess.pgn`")
+        if games == 1:
+            printing = [BOARDCTL, "scoresheet", Path(folder, "pgn"), "-o", Path(folder, "out.pdf")]
+            report("`boardctl scoresheet`, 1 game", f"{run_quietly(printing):.2f} s")
+
+
 def run_quietly(command: list[str | Path]) -> float:
     return timed(lambda: subprocess.run(command, check=True, capture_output=True))
 
@@ -211,6 +228,8 @@ def main() -> None:
     resume(30)
     resume(300)
     commands()
+    converting(1)
+    converting(2000)
 
 
 if __name__ == "__main__":

@@ -136,7 +136,7 @@ class Script:
     def shown(self):
         """The scoresheet now."""
         self.rest(10)
-        return " ".join(ply.before.position.name(ply.step) for ply in self.session.game.line.since())
+        return " ".join(ply.san for ply in self.session.game.line.since())
 
     @property
     def text(self):

@@ -51,6 +51,6 @@ def test_a_config_as_editors_save_it(tmp_path, encoding):
 
 
 def test_a_huge_file_is_refused(tmp_path):
-    (tmp_path / "big").write_text("#" * 1_000_001)
+    (tmp_path / "big").write_text("#\n" * 500_001)
     with pytest.raises(BoardctlError, match="over the limit of 1 MB"):
         config.load(tmp_path / "big")

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from boardctl.cli import demo, doctor, games, pair, replay, run, setup
+from boardctl.cli import convert, demo, doctor, games, pair, replay, run, setup
 from boardctl.errors import BoardctlError
 
 app = typer.Typer(
@@ -19,6 +19,8 @@ app.command()(demo.demo)
 app.command()(setup.setup)
 app.command()(doctor.doctor)
 app.command()(replay.replay)
+app.command()(convert.convert)
+app.command()(convert.scoresheet)
 app.command()(pair.pair)
 app.add_typer(games.app, name="games")
 

@@ -22,7 +22,9 @@ MAX_PGN_MEGABYTES = 10
 
 
 def demo(
-    pgn: Annotated[Path | None, typer.Option(metavar="FILE", help="Simulated hands play these games.")] = None,
+    pgn: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Simulated hands play these games, in any notation.")
+    ] = None,
     hands: Annotated[
         str, typer.Option(metavar="KIND", help="Their habits: tidy, club, blitz, child and more.")
     ] = "tidy",
@@ -36,12 +38,12 @@ def demo(
     from boardctl import config, files
     from boardctl.mock.board import MockBoard
     from boardctl.mock.demo import DemoLoop
-    from boardctl.mock.games import famous_game
+    from boardctl.mock.games import OPERA_GAME
     from boardctl.mock.habits import habits_of
-    from boardctl.recorder.pgn import read_games
+    from boardctl.notation import read_games
 
     habits, times = habits_of(hands), _parse_speed(speed)
-    games = read_games(files.read_text(pgn, MAX_PGN_MEGABYTES * files.MEGABYTE), str(pgn)) if pgn else []
+    games = read_games(files.read_text(pgn, MAX_PGN_MEGABYTES * files.MEGABYTE)) if pgn else []
     board_config = config.reference().on_port(port)
     log_to_stderr(logging.WARNING)
     with ExitStack() as stack:
@@ -57,7 +59,7 @@ def demo(
             if browser:
                 _open_in_browser(url)
         if games or headless:
-            loop.play(games or [famous_game()], habits, times, tidy_up=headless)
+            loop.play(games or read_games(OPERA_GAME), habits, times, tidy_up=headless)
         run_loop(loop)
     if fault := loop.controller.recorder.writer.fault:
         raise BoardctlError(fault)
@@ -107,7 +109,7 @@ class _MovePrinter:
             for ply in record.line.since(kept):
                 before = ply.before.position
                 print(
-                    f"  {before.board.fullmove_number}{'.' if before.board.turn else '...'} {before.name(ply.step)}",
+                    f"  {before.board.fullmove_number}{'.' if before.board.turn else '...'} {ply.san}",
                     flush=True,
                 )
             self._shown = record.line

@@ -75,7 +75,7 @@ class PlayView:
         if self._game.going_back_to is None or not ply.step:
             return None
         before = ply.before.position
-        prompt = f"Take back {before.name(ply.step)}: the {piece_name(before, ply.step.origin)} goes back to "
+        prompt = f"Take back {ply.san}: the {piece_name(before, ply.step.origin)} goes back to "
         prompt += square_name(before, ply.step.origin)
         if ply.step.replaced and not before.board.is_castling(ply.move):
             prompt += f", and the {piece_name(before, ply.step.target)} to {square_name(before, ply.step.target)}"

@@ -11,7 +11,7 @@ from boardctl.errors import RefusedError
 from boardctl.game import commands, endings
 from boardctl.game.endings import Ending
 from boardctl.game.health import SensorHealth
-from boardctl.game.record import DRAW_OFFER, NoteKey, Record, note_key
+from boardctl.game.record import NoteKey, Record, note_key
 from boardctl.game.settings import Settings
 from boardctl.game.touch import RELEASE_MS, TouchJudge
 from boardctl.inference.gestures import Handling
@@ -20,6 +20,7 @@ from boardctl.inference.search import WAIT_MS
 from boardctl.inference.sensors import NEVER, Reading
 from boardctl.inference.story import Doubt, Ply
 from boardctl.inference.tracker import Learned, Tracker
+from boardctl.notation.model import DRAW_OFFER
 
 TAKEBACK_PLIES = 2
 """Under `competition`, a longer rewind is analysis."""

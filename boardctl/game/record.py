@@ -12,8 +12,6 @@ from boardctl.inference.story import Doubt, Ply
 
 NoteKey = tuple[int, Hashable]
 
-DRAW_OFFER = "(=)"
-
 
 @dataclass(frozen=True, slots=True)
 class Record:

@@ -14,8 +14,7 @@ from chess import BB_SQUARES, Bitboard, Square
 
 from boardctl.inference import costs
 from boardctl.inference.sensors import squares
-
-_WORTH = (0, 1, 3, 3, 5, 9, 0)
+from boardctl.notation.model import WORTH
 
 
 class Position:
@@ -78,7 +77,7 @@ class Position:
         if board.occupied_co[not board.turn] >> move.to_square & 1:
             cost += costs.CAPTURE
             taker, victim = board.piece_type_at(move.from_square), board.piece_type_at(move.to_square)
-            if _WORTH[taker or 0] > _WORTH[victim or 0] and after.is_attacked_by(after.turn, move.to_square):
+            if WORTH[taker or 0] > WORTH[victim or 0] and after.is_attacked_by(after.turn, move.to_square):
                 cost += costs.GIVES_MATERIAL
         elif move.to_square == board.ep_square and board.is_en_passant(move):
             cost += costs.EN_PASSANT

@@ -43,6 +43,10 @@ class Ply:
         return self.step.move if self.step else chess.Move.null()
 
     @property
+    def san(self) -> str:
+        return self.before.position.name(self.step)
+
+    @property
     def before(self) -> Ply:
         return self.parent or self
 

@@ -167,7 +167,7 @@ class MockBoard:
     @property
     def moves(self) -> list[str]:
         """The scoresheet, in SAN."""
-        return [ply.before.position.name(ply.step) for ply in self.game.line.since()]
+        return [ply.san for ply in self.game.line.since()]
 
     @property
     def result(self) -> str:

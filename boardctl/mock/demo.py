@@ -9,7 +9,6 @@ from functools import partial
 from math import inf
 
 import chess
-import chess.pgn
 from chess import Square
 
 from boardctl.errors import RefusedError
@@ -19,6 +18,7 @@ from boardctl.live import Loop
 from boardctl.mock.board import MockBoard
 from boardctl.mock.habits import Habits
 from boardctl.mock.hands import Hands
+from boardctl.notation import Game
 
 Action = tuple[int, Callable[[], object]]
 
@@ -85,8 +85,11 @@ class DemoLoop(Loop):
 
     # Simulated hands
 
-    def play(self, games: list[chess.pgn.Game], habits: Habits, speed: float, *, tidy_up: bool = False) -> None:
+    def play(self, games: list[Game], habits: Habits, speed: float, *, tidy_up: bool = False) -> None:
         self._check_free()
+        for number, game in enumerate(games, 1):
+            if not game.start.is_valid() or not all(move.move for move in game.moves):
+                raise RefusedError(f"Game {number} cannot be played on a board: it has an impossible start, or a pass.")
         self._start(self._games(self._hands(habits), games, tidy_up), speed)
 
     def set_up(self) -> None:
@@ -104,18 +107,17 @@ class DemoLoop(Loop):
         brisk = replace(habits, think=min(habits.think, _THINK, key=lambda span: span[1]))
         return Hands(brisk, self._seed, ms=self.now_ms(), pieces=self.pieces)
 
-    def _games(self, hands: Hands, games: list[chess.pgn.Game], tidy_up: bool) -> Iterator[Action]:
+    def _games(self, hands: Hands, games: list[Game], tidy_up: bool) -> Iterator[Action]:
         for game in games:
-            start = game.board()
-            yield from self._set_up(hands, start)
-            tags = {name: game.headers.get(name, "?")[:255] for name in _COPIED_TAGS}
+            yield from self._set_up(hands, game.start)
+            tags = {name: game.tags.get(name, "")[:255] for name in _COPIED_TAGS}
             tags = {name: value if value.strip("?.") else "" for name, value in tags.items()}
             yield hands.ms, partial(self.board.say, commands.SetTags(tags))
-            hands.play(game.mainline_moves())
+            hands.play(moves := [move.move for move in game.moves])
             # An ending that hangs on an underpromotion may not be one that the sensors can see.
-            plain = all(move.promotion in (None, chess.QUEEN) for move in game.mainline_moves())
-            if not plain or game.headers.get("Result") != game.end().board().result():
-                hands.signal(game.headers.get("Result", "*"))
+            plain = all(move.promotion in (None, chess.QUEEN) for move in moves)
+            if not plain or game.result != game.board().result():
+                hands.signal(game.result)
             yield from self._actions(hands)
         if tidy_up:
             yield from self._set_up(hands, chess.Board())

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import io
 import random
 
 import chess
 import chess.pgn
 
-from boardctl.recorder.pgn import read_games
+from boardctl.notation.model import WORTH
 
-_OPERA_GAME = """
+OPERA_GAME = """
 [Event "Opera game"]
 [Site "Paris"]
 [Date "1858.??.??"]
@@ -20,11 +21,12 @@ _OPERA_GAME = """
 1. e4 e5 2. Nf3 d6 3. d4 Bg4 4. dxe5 Bxf3 5. Qxf3 dxe5 6. Bc4 Nf6 7. Qb3 Qe7 8. Nc3 c6 9. Bg5 b5 10. Nxb5 cxb5
 11. Bxb5+ Nbd7 12. O-O-O Rd8 13. Rxd7 Rxd7 14. Rd1 Qe6 15. Bxd7+ Nxd7 16. Qb8+ Nxb8 17. Rd8# 1-0
 """
-_WORTH = (0, 1, 3, 3, 5, 9, 0)
 
 
 def famous_game() -> chess.pgn.Game:
-    return read_games(_OPERA_GAME, "The Opera game")[0]
+    game = chess.pgn.read_game(io.StringIO(OPERA_GAME))
+    assert game
+    return game
 
 
 def made_up_game(rng: random.Random, plies: int, start: chess.Board | None = None) -> chess.pgn.Game:
@@ -45,8 +47,8 @@ def _appeal(board: chess.Board, move: chess.Move) -> float:
         return 25.0
     if move.promotion:
         return 20.0 if move.promotion == chess.QUEEN else 1.0
-    gain = _WORTH[board.piece_type_at(move.to_square) or 0]
-    gain -= _WORTH[piece] * board.is_attacked_by(not board.turn, move.to_square)
+    gain = WORTH[board.piece_type_at(move.to_square) or 0]
+    gain -= WORTH[piece] * board.is_attacked_by(not board.turn, move.to_square)
     if gain < 0 or (piece == chess.KING and board.has_castling_rights(board.turn)):
         return 0.1
     return 40.0 if gain else 8.0 if board.is_capture(move) else 1.0

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import io
 import os
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-import chess.pgn
 import msgspec
 
 from boardctl import files
 from boardctl.errors import BoardctlError, RefusedError
 from boardctl.game.commands import check_tags
+from boardctl.notation import Game, read_games
+from boardctl.notation.tokens import read_tags
 from boardctl.recorder import pgn
 from boardctl.recorder.folder import DataFolder, number_of
 
@@ -86,8 +86,12 @@ class Library:
         for _, name in sorted((number, entry.name) for entry, number in self._files()):
             yield _read(self.folder.games / name)
 
-    def segments(self, number: int) -> list[chess.pgn.Game]:
-        return pgn.read_games(self.text(number), f"Game {number}")
+    def segments(self, number: int) -> list[Game]:
+        return read_games(self.text(number), "en")
+
+    def add(self, stem: str, game: Game) -> None:
+        pgn.set_tags(game, {})
+        files.replace(self.folder.pgn(stem), pgn.export([game]))
 
     def amend(self, number: int, tags: dict[str, str], result: str | None) -> None:
         """Changes tags or the result of a closed game."""
@@ -99,8 +103,8 @@ class Library:
             for game in games:
                 pgn.set_tags(game, tags)
             if result:
-                games[-1].headers["Result"] = result
-            files.replace(path, "".join(map(pgn.export, games)))
+                games[-1].result = result
+            files.replace(path, pgn.export(games))
 
     def _files(self) -> Iterator[tuple[os.DirEntry[str], int]]:
         with suppress(FileNotFoundError), os.scandir(self.folder.games) as entries:
@@ -139,7 +143,6 @@ def _listing(path: Path, number: int) -> Listing:
         text = _read(path)
     except BoardctlError:
         text = ""  # still listed, and opening it gives the cause
-    stream = io.StringIO(text, newline=None)
-    headers = [chess.pgn.Headers(), *iter(lambda: chess.pgn.read_headers(stream), None)][-1]
+    headers = {name: value for line in text.splitlines() for name, value in read_tags(line)[0]}
     date, white, black, event = (headers.get(name, "?") for name in ("Date", "White", "Black", "Event"))
     return Listing(number, date, white, black, event, headers.get("Result", "*"), text.count("[%uncertain"))

@@ -1,80 +1,35 @@
-"""A record as PGN text: one PGN game a segment."""
+"""A record as games of notation, one a segment, with its marks and notes as PGN comments."""
 
 from __future__ import annotations
 
-import io
-import re
+from collections.abc import Iterable
 
 import chess
-import chess.pgn
 
-from boardctl.errors import BoardctlError
 from boardctl.game.record import Record
 from boardctl.game.scoresheet import Entry, segments
-
-_NOT_MOVETEXT = re.compile(r'^\s*\[\w+\s+".*"\s*\]\s*$|^%.*|\{[^}]*\}|;.*', re.MULTILINE)
-_KNOWN = re.compile(
-    r"[KQRBN]?[a-h]?[1-8]?[-x]?[a-h][1-8](?:=?[QRBNqrbn])?|[O0]-[O0](?:-[O0])?|1-0|0-1|1/2-1/2|e\.p\.|[\d.…+#*!?$()]"
-)
+from boardctl.notation import Game, Move, write_game
 
 
 def render(record: Record) -> str:
-    parts = segments(record)
-    texts = []
-    for number, entries in enumerate(parts, 1):
-        game = _game(entries)
-        set_tags(game, record.tags)
-        if len(parts) > 1:
-            game.headers["Segment"] = str(number)
-        if record.ending and number == len(parts):
-            game.headers["Result"] = record.ending.result
-        texts.append(export(game))
-    return "".join(texts)
+    return export(games_of(record))
 
 
-def export(game: chess.pgn.Game) -> str:
-    return game.accept(chess.pgn.StringExporter(columns=80)) + "\n\n"
+def export(games: Iterable[Game]) -> str:
+    return "".join(map(write_game, games))
 
 
-def set_tags(game: chess.pgn.Game, tags: dict[str, str]) -> None:
-    """An empty value removes a tag, or makes one of the seven unknown."""
-    unknown = chess.pgn.Headers()
-    for name, value in tags.items():
-        if text := one_line(value) or unknown.get(name):
-            game.headers[name] = text
-        else:
-            game.headers.pop(name, None)
-
-
-class _StrictBuilder(chess.pgn.GameBuilder[chess.pgn.Game]):
-    def handle_error(self, error: Exception) -> None:
-        raise error
-
-
-def read_games(text: str, name: str) -> list[chess.pgn.Game]:
-    """Refuses a game that python-chess would cut short or guess at."""
-    stream = io.StringIO(text, newline=None)
-    games: list[chess.pgn.Game] = []
-    try:
-        while True:
-            start = stream.tell()
-            game = chess.pgn.read_game(stream, Visitor=_StrictBuilder)
-            if game is None:
-                break
-            length = stream.tell() - start
-            stream.seek(start)
-            # python-chess skips what it does not know, and so would read the German Sf3 as the pawn move f3.
-            movetext = _NOT_MOVETEXT.sub(" ", stream.read(length))
-            if skipped := _KNOWN.sub(" ", movetext).split():
-                raise ValueError(f"cannot read {skipped[0][:20]!r} as PGN with English piece letters")
-            if type(game.board()) is not chess.Board or not all(game.mainline_moves()):
-                raise ValueError("it is a variant of chess, or has a null move")
-            games.append(game)
-    except ValueError as error:
-        raise BoardctlError(f"{name}, game {len(games) + 1}: {error}.") from None
-    if not games:
-        raise BoardctlError(f"{name} holds no game in PGN.")
+def games_of(record: Record) -> list[Game]:
+    games = [_game(entries) for entries in segments(record)]
+    for number, game in enumerate(games, 1):
+        set_tags(game, record.tags | ({"Segment": str(number)} if len(games) > 1 else {}))
+    games[-1].result = record.ending.result if record.ending else "*"
     return games
+
+
+def set_tags(game: Game, tags: dict[str, str]) -> None:
+    """An empty value removes a tag."""
+    game.tags = {name: text for name, value in (game.tags | tags).items() if (text := one_line(value))}
 
 
 def one_line(text: str) -> str:
@@ -82,35 +37,32 @@ def one_line(text: str) -> str:
     return " ".join("".join(char if char.isprintable() else " " for char in text).split())
 
 
-def _game(entries: list[Entry]) -> chess.pgn.Game:
-    game = chess.pgn.Game()
-    game.setup(entries[0].ply.position.board)
-    nodes: list[chess.pgn.GameNode] = [game]
-    for entry in entries[1:]:
-        nodes.append(nodes[-1].add_variation(entry.ply.move))
-    for node, entry in zip(nodes, entries, strict=True):
-        notes = entry.notes
-        for moves in entry.variations:
-            if node.variations:
-                _add_line(node, moves)
-            elif node.parent and node.move:
+def _game(entries: list[Entry]) -> Game:
+    first = entries[0]
+    moves = [Move(entry.ply.move, entry.ply.san, comments=_comment(entry)) for entry in entries[1:]]
+    game = Game(first.ply.position.board.copy(), moves, comments=_comment(first))
+    for index, entry in enumerate(entries):
+        for line in _longest(entry.variations):
+            board = entry.ply.position.board.copy()
+            if not moves:
+                game.comments += (f"Taken back: {board.variation_san(line)}.",)
+                continue
+            variation = [Move(move, board.san_and_push(move)) for move in line]
+            if index == len(moves):
                 # PGN has no variation without a move to vary, so the last move is repeated.
-                repeats = node.parent.variations[1:]
-                repeat = next((other for other in repeats if other.move == node.move), None)
-                _add_line(repeat or node.parent.add_variation(node.move), moves)
+                moves[-1].variations += ([Move(entry.ply.move, entry.ply.san), *variation],)
             else:
-                notes = [*notes, f"Taken back: {game.board().variation_san(moves)}."]
-        if comment := " ".join([*_marks(entry), *notes]):
-            node.comments = [comment]
+                moves[index].variations += (variation,)
     return game
 
 
-def _add_line(node: chess.pgn.GameNode, moves: list[chess.Move]) -> None:
-    for move in moves:
-        node = node.variation(move) if node.has_variation(move) else node.add_variation(move)
+def _longest(lines: list[list[chess.Move]]) -> list[tuple[chess.Move, ...]]:
+    """Each line once, and none that only begins another."""
+    distinct = dict.fromkeys(map(tuple, lines))
+    return [line for line in distinct if not any(other[: len(line)] == line != other for other in distinct)]
 
 
-def _marks(entry: Entry) -> list[str]:
+def _comment(entry: Entry) -> tuple[str, ...]:
     marks = []
     if entry.seconds is not None:
         minutes, seconds = divmod(round(entry.seconds), 60)
@@ -120,4 +72,4 @@ def _marks(entry: Entry) -> list[str]:
     if entry.uncertain:
         following = ["next", *(entry.missed or ["?"])] if entry.missed or entry.breaks_off else []
         marks.append(f"[%uncertain {' '.join(entry.rivals + following)}]")
-    return marks
+    return (" ".join([*marks, *entry.notes]),) if marks or entry.notes else ()

@@ -80,6 +80,10 @@ class Recorder:
             self._begin(session)
         self._save(date)
 
+    def claim_stem(self, date: str) -> str:
+        self._number += 1
+        return f"{self._number:05}_{date}"
+
     def close(self) -> None:
         self.writer.close()
         os.close(self._lock)
@@ -89,8 +93,7 @@ class Recorder:
         if game is None or not (game_files.stem or game.started):
             return
         if not game_files.stem:
-            self._number += 1
-            game_files.stem = f"{self._number:05}_{date}"
+            game_files.stem = self.claim_stem(date)
             self.writer.add(game_files)
         if (record := game.record()) != game_files.record:
             game_files.record = record

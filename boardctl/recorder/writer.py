@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from boardctl import files
 from boardctl.game.record import Record
+from boardctl.recorder import pgn
 from boardctl.recorder.folder import DataFolder
 
 _PAUSE_S = 0.1
@@ -75,8 +76,6 @@ class Writer:
         self.flush()
 
     def _run(self) -> None:
-        from boardctl.recorder import pgn  # noqa: F401  (slow to import, so not at the first move)
-
         while not self._stopping.is_set():
             self._wanted.wait(_RETRY_S if self.fault else None)
             self._wanted.clear()
@@ -84,8 +83,6 @@ class Writer:
             self._stopping.wait(_PAUSE_S)
 
     def _write(self, game: GameFiles) -> None:
-        from boardctl.recorder import pgn
-
         # The journal goes first, so that it always holds at least what the PGN shows.
         record = game.record
         if count := len(game.lines):

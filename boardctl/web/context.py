@@ -7,15 +7,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+import chess
 import msgspec
 from aiohttp import web
 
 from boardctl.config import WebConfig
 from boardctl.live import Loop
+from boardctl.notation import LANGUAGES, STYLES, Game
 from boardctl.recorder.library import Library
 from boardctl.recorder.preferences import PreferenceFile
 from boardctl.web.devices import Devices
 from boardctl.web.feed import Feed
+from boardctl.web.sheets import Wording
 
 T = TypeVar("T")
 
@@ -47,6 +50,31 @@ async def read_json(request: web.Request, kind: Any) -> Any:
         return msgspec.json.decode(await request.read(), type=kind)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise ApiError(400, f"That request is not valid: {error}.") from None
+
+
+def wording_of(request: web.Request) -> Wording:
+    style, lang = request.query.get("style", "san"), request.query.get("lang")
+    if style not in STYLES or style == "fen" or (lang and lang not in LANGUAGES):
+        raise ApiError(400, "`style` and `lang` take a notation for moves and a language, as `boardctl convert` does.")
+    return Wording(style, lang, request.app[CONTEXT].loop.controller.session.settings)
+
+
+async def pdf_response(request: web.Request, games: list[Game], name: str) -> web.Response:
+    wording, letter = wording_of(request), request.query.get("paper") == "letter"
+    if wording.style == "words" and not all(map(wording.settings.hints_for, chess.COLORS)):
+        wording = wording._replace(style="san")  # words name pins and forks
+
+    def make() -> bytes:
+        from boardctl.recorder.printing import scoresheet_pdf
+
+        return scoresheet_pdf(games, wording.style, wording.lang, "letter" if letter else "a4")
+
+    return web.Response(body=await asyncio.to_thread(make), headers=download(name, "application/pdf"))
+
+
+def download(name: str, content_type: str) -> dict[str, str]:
+    """`name` is made of a game's number at most, never of what anyone typed."""
+    return {"Content-Disposition": f'attachment; filename="{name}"', "Content-Type": content_type}
 
 
 def json_response(value: object = None, status: int = 200) -> web.Response:

@@ -12,10 +12,11 @@ import msgspec
 from aiohttp import web
 
 from boardctl.mock.demo import DemoLoop
-from boardctl.mock.games import famous_game
+from boardctl.mock.games import OPERA_GAME
 from boardctl.mock.habits import habits_of
+from boardctl.notation import read_games
 from boardctl.web.context import CONTEXT, json_response, read_json
-from boardctl.web.views import Json
+from boardctl.web.sheets import Json
 
 routes = web.RouteTableDef()
 
@@ -90,7 +91,7 @@ def _carry_out(demo: DemoLoop, motion: Motion) -> Json:
         case Drop(onto):
             demo.drop(chess.parse_square(onto) if onto else None)
         case Play(hands):
-            demo.play([famous_game()], habits_of(hands), speed=1.5)
+            demo.play(read_games(OPERA_GAME), habits_of(hands), speed=1.5)
         case Stop():
             demo.stop_hands()
         case SetUp():

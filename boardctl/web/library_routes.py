@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import asyncio
+import datetime
+import io
 import logging
 from itertools import islice
 from typing import Literal
@@ -10,15 +12,19 @@ from typing import Literal
 import msgspec
 from aiohttp import web
 
+from boardctl import files
 from boardctl.game.commands import Tags
-from boardctl.web import views
+from boardctl.notation import Game, NotationError, read_each
+from boardctl.recorder.folder import number_of
 from boardctl.web.access import device_of
-from boardctl.web.context import CONTEXT, ApiError, json_response, read_json
+from boardctl.web.context import CONTEXT, ApiError, download, json_response, pdf_response, read_json, wording_of
+from boardctl.web.sheets import stored_view
 
 log = logging.getLogger(__name__)
 routes = web.RouteTableDef()
 
 PAGE_SIZE = 50
+MAX_IMPORT_BYTES, MAX_IMPORT_GAMES = files.MEGABYTE, 500
 _GAME = r"/api/games/{number:\d{1,9}}"
 _PGN = "application/x-chess-pgn; charset=utf-8"
 
@@ -26,11 +32,6 @@ _PGN = "application/x-chess-pgn; charset=utf-8"
 class _Amendment(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     tags: Tags = {}
     result: Literal["1-0", "0-1", "1/2-1/2", "*"] | None = None
-
-
-def _download(name: str, content_type: str) -> dict[str, str]:
-    """`name` is made of the game's number alone, never of what anyone typed."""
-    return {"Content-Disposition": f'attachment; filename="{name}"', "Content-Type": content_type}
 
 
 @routes.get("/api/games")
@@ -45,7 +46,7 @@ async def list_games(request: web.Request) -> web.Response:
 @routes.get("/api/games.pgn")
 async def all_games(request: web.Request) -> web.StreamResponse:
     texts = request.app[CONTEXT].library.all_texts()
-    response = web.StreamResponse(headers=_download("games.pgn", _PGN))
+    response = web.StreamResponse(headers=download("games.pgn", _PGN))
     await response.prepare(request)
     while batch := await asyncio.to_thread(lambda: "".join(islice(texts, 100))):
         await response.write(batch.encode())
@@ -55,21 +56,53 @@ async def all_games(request: web.Request) -> web.StreamResponse:
 @routes.get(_GAME)
 async def one_game(request: web.Request) -> web.Response:
     library, number = request.app[CONTEXT].library, int(request.match_info["number"])
-    return json_response(await asyncio.to_thread(lambda: views.stored_view(library.segments(number))))
+    wording = wording_of(request)
+    return json_response(await asyncio.to_thread(lambda: stored_view(library.segments(number), wording)))
 
 
 @routes.get(_GAME + ".pgn")
 async def one_pgn(request: web.Request) -> web.Response:
     number = int(request.match_info["number"])
     text = await asyncio.to_thread(request.app[CONTEXT].library.text, number)
-    return web.Response(body=text.encode(), headers=_download(f"game-{number}.pgn", _PGN))
+    return web.Response(body=text.encode(), headers=download(f"game-{number}.pgn", _PGN))
+
+
+@routes.get(_GAME + ".pdf")
+async def one_pdf(request: web.Request) -> web.Response:
+    number = int(request.match_info["number"])
+    games = await asyncio.to_thread(request.app[CONTEXT].library.segments, number)
+    return await pdf_response(request, games, f"game-{number}.pdf")
+
+
+@routes.post("/api/games")
+async def import_games(request: web.Request) -> web.Response:
+    """The body is games in any notation. Those that can be read are added, and the others explained."""
+    context, lang = request.app[CONTEXT], wording_of(request).lang
+    too_much = f"Import at most {MAX_IMPORT_GAMES} games and 1 MB at a time."
+    try:
+        data = await request.clone(client_max_size=MAX_IMPORT_BYTES).read()
+    except web.HTTPRequestEntityTooLarge:
+        raise ApiError(413, too_much) from None
+
+    def read() -> list[Game | NotationError]:
+        return list(islice(read_each(io.StringIO(files.decode(data, "That"), None), lang), MAX_IMPORT_GAMES + 1))
+
+    found = await asyncio.to_thread(read)
+    if len(found) > MAX_IMPORT_GAMES:
+        raise ApiError(413, too_much)
+    games, today = [game for game in found if isinstance(game, Game)], datetime.date.today().isoformat()
+    stems = await context.on_controller(lambda: [context.loop.controller.recorder.claim_stem(today) for _ in games])
+    for stem, game in zip(stems, games, strict=True):
+        await asyncio.to_thread(context.library.add, stem, game)
+    errors = [str(error) for error in found if isinstance(error, NotationError)]
+    return json_response({"added": [number_of(stem) for stem in stems], "errors": errors})
 
 
 @routes.get(_GAME + ".journal")
 async def journal(request: web.Request) -> web.Response:
     library, number = request.app[CONTEXT].library, int(request.match_info["number"])
     data = await asyncio.to_thread(lambda: library.journal(number).read_bytes())
-    return web.Response(body=data, headers=_download(f"game-{number}.journal", "text/plain; charset=utf-8"))
+    return web.Response(body=data, headers=download(f"game-{number}.journal", "text/plain; charset=utf-8"))
 
 
 @routes.patch(_GAME)

@@ -7,14 +7,16 @@ import logging
 import time
 from contextlib import suppress
 
+import chess
 import msgspec
 from aiohttp import web
 
 from boardctl.game import commands
+from boardctl.notation import Game
 from boardctl.recorder import pgn
 from boardctl.recorder.preferences import Preferences
 from boardctl.web.access import device_of, for_spectators, may_change
-from boardctl.web.context import CONTEXT, ApiError, json_response, read_json
+from boardctl.web.context import CONTEXT, ApiError, json_response, pdf_response, read_json, wording_of
 
 log = logging.getLogger(__name__)
 routes = web.RouteTableDef()
@@ -36,7 +38,7 @@ def _state(request: web.Request) -> dict[str, bytes] | None:
         return None
     you = {"id": device.id, "role": device.role, "may_change": may_change(request, device)}
     you["pairing"] = context.config.listen == "network"
-    return context.feed.encoded() | {"you": msgspec.json.encode(you)}
+    return context.feed.encoded(wording_of(request)) | {"you": msgspec.json.encode(you)}
 
 
 def _joined(parts: dict[str, bytes]) -> dict[str, msgspec.Raw]:
@@ -56,9 +58,16 @@ async def live_pgn(request: web.Request) -> web.Response:
     return web.Response(text=pgn.render(record) if record else "", content_type="application/x-chess-pgn")
 
 
+@routes.get("/live.pdf")
+async def live_pdf(request: web.Request) -> web.Response:
+    record = request.app[CONTEXT].feed.snapshot.record
+    return await pdf_response(request, pgn.games_of(record) if record else [Game(chess.Board())], "scoresheet.pdf")
+
+
 @routes.get("/api/ws")
 @for_spectators
 async def stream(request: web.Request) -> web.WebSocketResponse:
+    wording_of(request)  # refused now, while an answer can still say why
     watchers = request.app[CONTEXT].feed.watchers
     if len(watchers) >= MAX_VIEWERS:
         raise ApiError(503, f"The board already has {MAX_VIEWERS} viewers.")

@@ -63,10 +63,10 @@ def test_the_demo_keeps_apart_from_real_games():
     [
         ("1. e4", ["--hands", "shaky"], "tidy, sliding"),
         ("1. e4", ["--speed", "0"], "--speed"),
-        ("1. e4 *\n\n1. e4 e4 *", [], "game 2: illegal san: 'e4'"),
-        ("1. e4 e5 2. Sf3 Sc6 *", [], "game 1: cannot read 'S'"),
-        ("Dear Sir, here is my shopping list.", [], "game 1"),
-        ("", [], "no game"),
+        ("1. e4 *\n\n1. e4 e4 *", [], "Game 2 (from line 3): 1... e4 is not a legal move"),
+        ("1. e4 -- *", [], "or a pass"),
+        ("Dear Sir, here is my shopping list.", [], "no chess game"),
+        ("", [], "no chess game"),
     ],
 )
 def test_the_demo_refuses_what_it_cannot_play(tmp_path, text, arguments, words):

@@ -97,6 +97,38 @@ def test_segments_are_one_entry_in_the_library(site):
     assert [move["san"] for move in site.get("/api/games/1")["moves"]] == ["e4", "e5", "…", "Nc6", "Bg4", "Nf6"]
 
 
+@pytest.mark.parametrize(
+    ("settings", "said"),
+    [({}, "Bishop to g5, pin"), ({"black": {"hints": False}}, "Bishop to g5"), ({"preset": "competition"}, None)],
+)
+def test_what_is_said_follows_the_hints(site, settings, said):
+    site.ask("PUT", "/api/settings", {"settings": settings, "brightness": 0.4})
+    site.play("d4 Nf6 c4 e6 Bg5")
+    site.wait(1)
+    live = site.get("/api/state?style=words")["game"]
+    for last in (live["moves"][-1], site.get("/api/games/1?style=words")["moves"][-1]):
+        assert (last["words"], last["text"]) == (said, said or "Bg5")
+    assert live["stage"] == (said and "opening")
+
+
+def test_imported_games_get_numbers_of_their_own(site):
+    site.play(ITALIAN)
+    text = '[White "Zoë"]\n\n1. d4 {solid} d5 1-0\n'.encode("utf-16")
+    assert site.ask("POST", "/api/games", text) == (200, {"added": [2], "errors": []})
+    assert "1. d4 { solid } 1... d5 1-0" in site.get("/api/games/2.pgn")
+    assert site.ask("POST", "/api/games", b"a shopping list")[0] == 409
+    assert site.ask("POST", "/api/games", b"1. e4 *\n" * 501)[0] == 413
+    assert site.ask("GET", "/api/state?style=morse")[0] == 400
+    site.set_up()
+    site.play("c4")
+    site.wait(1)
+    assert [(game["number"], game["white"]) for game in site.get("/api/games")["games"]] == [
+        (3, "?"),
+        (2, "Zoë"),
+        (1, "?"),
+    ]
+
+
 def with_session(test):
     async def run():
         async with aiohttp.ClientSession() as session, asyncio.timeout(30):

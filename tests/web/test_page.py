@@ -127,7 +127,7 @@ def test_playing_by_keyboard_with_names_for_a_screen_reader(page, site):
         page.keyboard.press(key)
     site.until(lambda board: not site.loop.held)
     site.wait(500)
-    expect(page.locator("#announce")).to_have_text("1. e4")
+    expect(page.locator("#announce")).to_have_text("1. Pawn to e4, in the opening")
 
 
 def test_settling_correcting_and_taking_back(page, site):
@@ -164,6 +164,34 @@ def test_the_library(page, site):
     for words, count in (("nobody", "No games"), ("img", "1 game")):
         page.get_by_role("searchbox").fill(words)
         expect(page.locator("#count")).to_have_text(count)
+
+
+def test_notation_speech_import_and_printing(page, site):
+    program("pdftotext", "poppler-utils fonts-dejavu-core")
+    page.add_init_script("window.spoken = []; speechSynthesis.speak = (utterance) => spoken.push(utterance.text)")
+    site.play("e4 e5 Nf3")
+    visit(page, site, "#settings")
+    with page.expect_navigation():
+        page.get_by_label("Piece letters").select_option("de")
+    page.get_by_label("Speak the moves").check()
+    page.get_by_role("link", name="Game").click()
+    expect(scoresheet(page)).to_have_text(["e4", "e5", "Sf3"])
+    site.play("d6")
+    expect(page.locator("#announce")).to_have_text("2… Pawn to d6")
+    assert page.evaluate("spoken") == ["Moves will be spoken", "Pawn to d6"]
+    with page.expect_download() as download:
+        page.locator("#live").get_by_role("link", name="Print").click()
+    assert "Sf3" in subprocess.check_output(["pdftotext", download.value.path(), "-"], text=True)
+
+    page.get_by_role("link", name="Library").click()
+    page.get_by_text("Import games").click()
+    page.get_by_label("Paste games").fill("1. P-K4 P-K4 2. Kt-KB3\n\n1. e4 e4")
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.locator("#import-report li")).to_have_text(
+        ["Added 1 game.", re.compile(r"Game 2.*1\.\.\. e4 is not a legal")]
+    )
+    page.locator("a[href='#game/2']").click()
+    expect(page.locator("#past-sheet .san")).to_have_text(["e4", "e5", "Sf3"])
 
 
 def test_it_reconnects_by_itself(page, make_site):

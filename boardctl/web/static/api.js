@@ -1,3 +1,4 @@
+import { wording } from "./device.js";
 import { byId } from "./dom.js";
 
 const ERROR_MS = 6000;
@@ -16,7 +17,7 @@ export function showError(message) {
 /** Gives the answer, or shows what went wrong and gives null. */
 export async function request(method, path, body) {
   try {
-    const response = await fetch(path, { method, body: body && JSON.stringify(body) });
+    const response = await fetch(path, { method, body: body instanceof Blob ? body : body && JSON.stringify(body) });
     const answer = await response.json();
     if (response.ok) return answer;
     showError(answer.error);
@@ -57,7 +58,7 @@ export function follow(state, onNews, onUnpaired) {
       byId("offline").hidden = true;
       return onUnpaired();
     }
-    socket = new WebSocket(`${location.protocol.replace("http", "ws")}//${location.host}/api/ws`);
+    socket = new WebSocket(`${location.protocol.replace("http", "ws")}//${location.host}/api/ws?${wording}`);
     socket.onclose = retry;
     socket.onmessage = (event) => {
       const news = JSON.parse(event.data);

@@ -1,7 +1,8 @@
 import { request } from "./api.js";
 import { Board, piecesOf } from "./board.js";
+import { wording } from "./device.js";
 import { ask, byId, el, field, known, nameFields, select, setText } from "./dom.js";
-import { numbered, resultText, showSheet } from "./sheet.js";
+import { inWords, resultText, showSheet } from "./sheet.js";
 
 const RESULTS = [["1-0", "White won"], ["0-1", "Black won"], ["1/2-1/2", "Drawn"], ["*", "Not known"]];
 const board = new Board(byId("past-board"), "Board");
@@ -10,6 +11,17 @@ let latestSearch = 0;
 byId("search").oninput = () => showLibrary();
 byId("search").form.onsubmit = (event) => event.preventDefault();
 byId("more").onclick = () => showLibrary(byId("games").children.length);
+
+byId("import-form").onsubmit = async (event) => {
+  event.preventDefault();
+  const { text, file } = event.target.elements;
+  const report = await request("POST", `/api/games?${wording}`, file.files[0] ?? new Blob([text.value]));
+  if (!report) return;
+  const lines = [`Added ${report.added.length} game${report.added.length === 1 ? "" : "s"}.`, ...report.errors];
+  byId("import-report").replaceChildren(...lines.map((line) => el("li", {}, line)));
+  if (!report.errors.length) event.target.reset();
+  showLibrary();
+};
 
 export async function showLibrary(offset = 0) {
   const search = (latestSearch += 1);
@@ -38,7 +50,7 @@ function row(game) {
 
 export async function showGame(number) {
   const path = `/api/games/${Number(number)}`;
-  const game = await request("GET", path);
+  const game = await request("GET", `${path}?${wording}`);
   if (!game) return location.replace("#library");
   let current;
 
@@ -48,7 +60,8 @@ export async function showGame(number) {
     const lit = (move?.uci.match(/[a-h]\d/g) ?? []).map((square) => [square, { cue: "last_move" }]);
     board.show(piecesOf(move?.fen ?? game.start), Object.fromEntries(lit));
     showSheet(byId("past-sheet"), game, current, step);
-    setText(byId("past-step"), move ? numbered(move) : "The start");
+    setText(byId("past-step"), move ? inWords(move) : "The start");
+    setText(byId("past-stage"), move?.stage ?? "");
   }
 
   for (const side of ["White", "Black"]) {
@@ -58,6 +71,7 @@ export async function showGame(number) {
   }
   setText(byId("past-title"), [known(game.tags.Event) || `Game ${Number(number)}`, known(game.tags.Date)].filter(Boolean).join(" · "));
   byId("past-pgn").href = `${path}.pgn`;
+  byId("past-pdf").href = `${path}.pdf?${wording}`;
   byId("past-journal").href = `${path}.journal`;
   byId("first").onclick = () => step(0);
   byId("previous").onclick = () => step(current - 1);

@@ -1,15 +1,18 @@
 import { Board, picture, pieceName, piecesOf, sideOf } from "./board.js";
 import { correct, setUpControls, showControls, showQuestion } from "./controls.js";
+import { speak, wording } from "./device.js";
 import { byId, el, known, setText, title } from "./dom.js";
-import { numbered, showSheet } from "./sheet.js";
+import { inWords, showSheet } from "./sheet.js";
 import { VirtualTable } from "./table.js";
 
 const board = new Board(byId("live-board"), "Board");
 let flipped = false;
 let table;
+let lastSaid;
 
 export function setUpLive(state) {
   setUpControls(state);
+  byId("live-pdf").href = `/live.pdf?${wording}`;
   byId("flip").onclick = () => {
     flipped = !flipped;
     showLive(state, state);
@@ -40,7 +43,12 @@ export function showLive(state, news) {
     const mayCorrect = you.may_change && game && !game.closed;
     showSheet(byId("live-sheet"), shown, shown.moves.length, mayCorrect && ((ply) => correct(game, ply)));
     showQuestion(mayCorrect ? game : null);
-    setText(byId("announce"), shown.moves.length ? numbered(shown.moves.at(-1)) : "");
+    const last = shown.moves.at(-1);
+    const said = last ? inWords(last) : "";
+    if (said !== lastSaid && lastSaid !== undefined) speak(last?.words);
+    lastSaid = said;
+    setText(byId("announce"), said);
+    setText(byId("stage"), (last && game.stage) ?? "");
   }
 }
 

@@ -1,7 +1,8 @@
 import { el, title } from "./dom.js";
 
 export const resultText = (result) => (result === "1/2-1/2" ? "½–½" : result.replace("-", "–"));
-export const numbered = (move) => `${move.number}${move.side === "white" ? "." : "…"} ${move.san}`;
+export const numbered = (move, text = move.san) => `${move.number}${move.side === "white" ? "." : "…"} ${text}`;
+export const inWords = (move) => numbered(move, move.words ?? move.text);
 
 function duration(seconds) {
   const whole = Math.round(seconds);
@@ -10,7 +11,7 @@ function duration(seconds) {
 
 function moveCell(move, ply, current, onPick) {
   const mark = move.irregular ? "irregular" : move.uncertain ? "unsure" : move.assumed && "assumed";
-  const label = [`${move.number}. ${title(move.side)} ${move.san}`, mark].filter(Boolean).join(", ");
+  const label = [`${move.number}. ${title(move.side)} ${move.text}`, mark].filter(Boolean).join(", ");
   return el(
     "button",
     {
@@ -20,7 +21,7 @@ function moveCell(move, ply, current, onPick) {
       disabled: !onPick,
       onclick: () => onPick(ply),
     },
-    el("span", { class: "san" }, move.san),
+    el("span", { class: "san" }, move.text),
     mark && el("span", { class: "mark" }, mark),
     move.seconds > 0 && el("span", { class: "time" }, duration(move.seconds)),
   );

@@ -1,0 +1,61 @@
+"""A game as read, whatever its notation."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import chess
+
+from boardctl.errors import BoardctlError
+
+DRAW_OFFER = "(=)"
+SUFFIXES = {"!": 1, "?": 2, "!!": 3, "??": 4, "!?": 5, "?!": 6}
+WORTH = (0, 1, 3, 3, 5, 9, 0)
+
+
+class NotationError(BoardctlError):
+    pass
+
+
+@dataclass(slots=True)
+class Move:
+    move: chess.Move
+    san: str
+    nags: tuple[int, ...] = ()
+    comments: tuple[str, ...] = ()
+    variations: tuple[list[Move], ...] = ()
+    """Lines played instead of this move."""
+    comments_before: tuple[str, ...] = ()
+
+    @property
+    def offers_draw(self) -> bool:
+        return any(DRAW_OFFER in comment for comment in self.comments)
+
+
+@dataclass(slots=True)
+class Game:
+    start: chess.Board
+    moves: list[Move] = field(default_factory=list)
+    result: str = "*"
+    tags: dict[str, str] = field(default_factory=dict)
+    comments: tuple[str, ...] = ()
+    """Before the first move."""
+
+    def positions(self) -> Iterator[tuple[chess.Board, Move]]:
+        """Each move with the position before it. It is one board, which moves on."""
+        board = self.start.copy()
+        for move in self.moves:
+            yield board, move
+            board.push(move.move)
+
+    def board(self, plies: int | None = None) -> chess.Board:
+        """The position after so many plies, or at the end."""
+        board = self.start.copy()
+        for move in self.moves[:plies]:
+            board.push(move.move)
+        return board
+
+
+def move_label(board: chess.Board) -> str:
+    return f"{board.fullmove_number}{'.' if board.turn else '...'}"
