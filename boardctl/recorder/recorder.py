@@ -46,19 +46,16 @@ class Recorder:
         data = path.read_bytes()
         data = data[: data.rfind(b"\n") + 1]
         try:
-            events = list(trace.parse(data.decode(errors="replace"), str(path)))
-        except BoardctlError as error:
-            log.warning("%s The game cannot be resumed; its PGN is left as it is.", error)
+            ms = self._replay(session, list(trace.parse(data.decode(errors="replace"), str(path))))
+        except Exception as error:  # whatever the cause, it would stop every later start too
+            log.warning(
+                "%s The game cannot be resumed; its PGN is left as it is.",
+                error,
+                exc_info=not isinstance(error, BoardctlError),
+            )
             files.rename(path, self.folder.journal(stem, closed=True))
-            return session, 0
-        for event in events:
-            with suppress(RefusedError):
-                session.handle(event)
-            self._game = self._game or session.game
-            if isinstance(event, Reading):
-                self._occupied = event.occupied
-        ms = events[-1].ms + SETTLED_MS
-        session.advance(ms)
+            self._game = None
+            return Session(), 0
         self._files = GameFiles(stem, journal_size=len(data))
         self.writer.add(self._files)
         return session, ms
@@ -87,6 +84,17 @@ class Recorder:
     def close(self) -> None:
         self.writer.close()
         os.close(self._lock)
+
+    def _replay(self, session: Session, events: list[Event]) -> int:
+        for event in events:
+            with suppress(RefusedError):
+                session.handle(event)
+            self._game = self._game or session.game
+            if isinstance(event, Reading):
+                self._occupied = event.occupied
+        ms = events[-1].ms + SETTLED_MS
+        session.advance(ms)
+        return ms
 
     def _save(self, date: str) -> None:
         game, game_files = self._game, self._files

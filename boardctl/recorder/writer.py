@@ -63,8 +63,9 @@ class Writer:
                         break
                     self._close(game)
                     self._games.popleft()
-            except OSError as error:
-                self.fault = f"Cannot save in {self.folder.path}: {error.strerror}. The game is kept in memory for now."
+            except Exception as error:  # were this thread to end, nothing would be saved and nobody told
+                cause = error.strerror if isinstance(error, OSError) else repr(error)
+                self.fault = f"Cannot save in {self.folder.path}: {cause}. The game is kept in memory for now."
             else:
                 self.fault = None
 

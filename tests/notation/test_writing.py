@@ -37,7 +37,8 @@ def test_words_and_fen():
     ]  # fmt: skip
     said = write_moves(read_games(SAMPLE)[0], "words")
     assert [said[ply] for ply in (4, 8, 9, 15)] == [
-        "Pawn takes on d6, en passant", "Pawn takes on b8, promotes to queen", "Castles kingside", "Queen takes on d2, check",
+        "Pawn takes on d6, en passant", "Pawn takes on b8, promotes to queen", "Castles kingside",
+        "Queen takes on d2, check",
     ]  # fmt: skip
     assert convert("1. e4", "fen") == "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1\n"
 

@@ -156,6 +156,28 @@ def test_a_damaged_journal_costs_no_moves(make_board, caplog):
     assert "cannot be resumed" in caplog.text
 
 
+def test_a_journal_with_no_events_does_not_stop_the_start(make_board):
+    board = make_board()
+    board.play("e4 e5")
+    (journal,), saved = journals(board), board.saved
+    board.close()
+    journal.write_text(journal.read_text().splitlines(keepends=True)[0])
+    board = make_board()
+    board.play("d4")
+    assert board.saved[:1] == saved
+    assert "1. d4" in board.saved[1]
+
+
+def test_any_failure_to_save_is_shown_and_tried_again(make_board, monkeypatch):
+    board = make_board()
+    with monkeypatch.context() as patch:
+        patch.setattr("boardctl.recorder.pgn.render", lambda record: 1 / 0)
+        board.play("e4 e5")
+        assert "Cannot save" in board.prompt
+    board.wait(10_000)
+    assert "e5" in board.saved[0]
+
+
 def test_a_full_disk_is_reported_and_loses_nothing(board, monkeypatch):
     def full(fd):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
