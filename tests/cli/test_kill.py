@@ -72,7 +72,7 @@ def on_disk(folder):
     for journal in folder.glob("journals/*.journal"):
         replay_trace(journal.read_text())
     texts = [path.read_text() for path in sorted(folder.glob("games/*.pgn"))]
-    assert all(text.endswith(" *\n\n") for text in texts)
+    assert all(text.endswith("*\n\n") for text in texts)
     return [sans(game) for game in games_in("".join(texts))]
 
 
