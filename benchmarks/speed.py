@@ -20,12 +20,12 @@ import aiohttp
 import chess
 
 from benchmarks.accuracy import percentile
-from boardctl import config, notation
+from boardctl import config, notation, program
 from boardctl.controller import open_controller
 from boardctl.live import LiveLoop
 from boardctl.mock import Electronics, Hands, MockBoard, emulate
 from boardctl.mock.games import made_up_game
-from boardctl.web import server
+from boardctl.web import address
 
 VIEWERS = 20
 BUS_HZ = 100_000

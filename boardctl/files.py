@@ -7,6 +7,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -75,10 +76,11 @@ def decode(data: bytes, name: str) -> str:
     return "".join(lines_of(as_text(io.BytesIO(data), name), name))
 
 
-def replace(path: Path, text: str) -> None:
+def replace(path: Path, text: str, *, private: bool = False) -> None:
     """Afterwards, or after a crash at any point, the file is either all old or all new."""
     draft = path.with_name(f".{path.name}.tmp")
-    with draft.open("w", encoding="utf-8") as file:
+    draft.unlink(missing_ok=True)
+    with open(draft, "x", encoding="utf-8", opener=partial(os.open, mode=0o600 if private else 0o666)) as file:
         file.write(text)
         file.flush()
         os.fsync(file.fileno())

@@ -44,7 +44,7 @@ group_folder() {
 prepare_pi() {
     apt-get update -qq
     # Debian's builds of the two modules that PyPI would have to compile.
-    apt-get install -y -qq python3-venv python3-spidev python3-lgpio fonts-dejavu-core
+    apt-get install -y -qq python3-venv python3-spidev python3-lgpio fonts-dejavu-core stockfish
     if command -v raspi-config >/dev/null; then
         raspi-config nonint do_i2c 0
         raspi-config nonint do_spi 0

@@ -1,6 +1,12 @@
+import asyncio
 import os
+from contextlib import ExitStack
 
 import pytest
+
+from boardctl.links.lichess import api
+from boardctl.mock.lichess import mock_lichess
+from tests.site import Site
 
 
 @pytest.hookimpl(wrapper=True)
@@ -10,3 +16,34 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("NO_SKIPS"):
         report.outcome = "failed"
     return report
+
+
+@pytest.fixture
+def make_site(tmp_path):
+    """A second call restarts the board."""
+    with ExitStack() as stack:
+
+        def make(**options):
+            stack.close()
+            return Site(stack, tmp_path / "data", **options)
+
+        yield make
+
+
+@pytest.fixture
+def site(make_site):
+    return make_site()
+
+
+@pytest.fixture
+def lichess(monkeypatch):
+    """The mock. Pauses between tries take no time, and are noted in its `pauses`."""
+
+    async def pause(seconds):
+        server.pauses.append(seconds)
+        await asyncio.sleep(0.002)
+
+    monkeypatch.setattr(api, "sleep", pause)
+    with mock_lichess() as server:
+        server.pauses = []
+        yield server

@@ -4,6 +4,7 @@ import io
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import chess
@@ -15,6 +16,7 @@ from boardctl.game.session import Session
 from boardctl.inference.position import Position
 from boardctl.inference.sensors import Reading
 from boardctl.recorder import pgn
+from boardctl.recorder.replay import replay_trace
 
 BOARDCTL = str(Path(sys.executable).with_name("boardctl"))
 ROOT = Path(__file__).parents[1]
@@ -32,6 +34,19 @@ def boardctl(*arguments, **options):
 def program(name, package=None):
     """Debian puts games outside root's PATH."""
     return shutil.which(name) or shutil.which(name, path="/usr/games") or pytest.skip(f"apt install {package or name}")
+
+
+def until(condition):
+    """For what another thread or process does."""
+    deadline = time.monotonic() + 60
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+    return result
+
+
+def replayed(data):
+    return [replay_trace(path.read_text()).pgn for path in sorted(data.glob("journals/*.journal"))]
 
 
 def games_in(text):

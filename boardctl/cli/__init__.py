@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from boardctl.cli import convert, demo, doctor, games, pair, replay, run, setup
+from boardctl.cli import collect, convert, demo, doctor, games, lichess, pair, replay, run, setup
 from boardctl.errors import BoardctlError
 
 app = typer.Typer(
@@ -22,6 +22,8 @@ app.command()(replay.replay)
 app.command()(convert.convert)
 app.command()(convert.scoresheet)
 app.command()(pair.pair)
+app.command()(collect.collect)
+app.command()(lichess.lichess)
 app.add_typer(games.app, name="games")
 
 

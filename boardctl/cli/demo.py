@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from boardctl.cli.options import DataOption, PortOption, demo_folder, log_to_stderr, run_loop
+from boardctl.cli import options, ways
 from boardctl.errors import BoardctlError
 
 if TYPE_CHECKING:
@@ -31,37 +31,57 @@ def demo(
     speed: Annotated[str, typer.Option(metavar="X|max", help="How many times faster than life.")] = "1",
     headless: Annotated[bool, typer.Option("--headless", help="No page: print the moves and exit.")] = False,
     browser: Annotated[bool, typer.Option("--open", help="Open the page in a browser.")] = False,
-    port: PortOption = None,
-    data: DataOption = None,
+    port: options.PortOption = None,
+    data: options.DataOption = None,
+    config: Annotated[Path | None, typer.Option(metavar="FILE", help="Use all of this config but its wiring.")] = None,
+    clock: ways.Clock = None,
+    clock_buttons: ways.ClockButtons = False,
+    engine: ways.Engine = None,
+    level: ways.Level = None,
+    start: ways.Start = None,
+    study: ways.Study = None,
+    name: ways.Name = None,
+    pairings: ways.Pairings = None,
+    lichess: ways.Lichess = None,
+    broadcast: ways.Broadcast = None,
+    dgt_port: ways.DgtPort = None,
 ) -> None:
     """The same controller on an emulated board, played in the browser or by simulated hands."""
-    from boardctl import config, files
+    from boardctl import files, program
     from boardctl.mock.board import MockBoard
     from boardctl.mock.demo import DemoLoop
     from boardctl.mock.games import OPERA_GAME
     from boardctl.mock.habits import habits_of
     from boardctl.notation import read_games
+    from boardctl.web import address
 
     habits, times = habits_of(hands), _parse_speed(speed)
+    if pgn and start:
+        raise BoardctlError("The games in --pgn have their own starts; leave out --start.")
     games = read_games(files.read_text(pgn, MAX_PGN_MEGABYTES * files.MEGABYTE)) if pgn else []
-    board_config = config.reference().on_port(port)
-    log_to_stderr(logging.WARNING)
+    board = ways.with_links(options.load_without_hardware(config).on_port(port), broadcast, dgt_port)
+    flags = ways.WayFlags(clock, clock_buttons, engine, level, start, study, name, pairings, lichess)
+    options.log_to_stderr(logging.WARNING)
     with ExitStack() as stack:
-        loop = DemoLoop(stack.enter_context(MockBoard(data or demo_folder(), board_config)))
-        if headless:
-            loop.controller.listeners.append(_MovePrinter(loop.controller).print_news)
-            loop.on_finished = loop.stop
-        else:
-            from boardctl.web import server
-
-            url = stack.enter_context(server.serving(loop, board_config, server.listen(board_config.web)))
+        loop = DemoLoop(stack.enter_context(MockBoard(data or options.demo_folder(), board)))
+        flags.apply(loop.controller)
+        listener = None if headless else address.listen(board.web)
+        stack.enter_context(program.surrounded(loop, board, listener))
+        if listener:
+            url = address.page_url(board.web, listener.getsockname()[1])
             print(f"The virtual board is at {url}  (Ctrl-C stops it)", flush=True)
             if browser:
                 _open_in_browser(url)
-        if games or headless:
-            loop.play(games or read_games(OPERA_GAME), habits, times, tidy_up=headless)
-        run_loop(loop)
-    if fault := loop.controller.recorder.writer.fault:
+        else:
+            loop.controller.listeners.append(_MovePrinter(loop.controller).print_news)
+            loop.on_finished = loop.stop
+        if headless and not games and (start or study):
+            loop.play_on(habits, times)
+        elif games or headless:
+            alone = not (study or level or engine in ("white", "black"))
+            loop.play(games or read_games(OPERA_GAME), habits, times, tidy_up=headless, alone=alone)
+        options.run_loop(loop)
+    if fault := loop.controller.recorder.writer.fault or loop.gave_up:
         raise BoardctlError(fault)
     print(f"The games are in {loop.controller.recorder.folder.games}", file=sys.stderr)
 

@@ -70,6 +70,13 @@ def load_config(chosen: Path | None) -> Config:
     return config.load(path)
 
 
+def load_without_hardware(chosen: Path | None) -> Config:
+    """Only a config that is named is read, so that a demo never takes over the real board's port or broadcast."""
+    from boardctl import config
+
+    return config.load_without_hardware(chosen) if chosen else config.reference()
+
+
 def refuse_while_running(data: Path | None) -> None:
     """Two programs that drive one matrix or one strip garble each other."""
     from boardctl.recorder.folder import DataFolder

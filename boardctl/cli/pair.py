@@ -4,12 +4,14 @@ from typing import Annotated, Literal
 
 import typer
 
-from boardctl.cli.options import ConfigOption, DataOption, PortOption, data_folder, load_config
+from boardctl.cli.options import ConfigOption, DataOption, PortOption, data_folder, load_config, load_without_hardware
 from boardctl.errors import BoardctlError
 
 
 def pair(
-    role: Annotated[Literal["player", "arbiter", "spectator"], typer.Option(help="What the device may do.")] = "player",
+    role: Annotated[
+        Literal["player", "arbiter", "spectator", "collector"], typer.Option(help="What the device may do.")
+    ] = "player",
     show_all: Annotated[bool, typer.Option("--list", help="List the paired devices instead.")] = False,
     revoke: Annotated[str | None, typer.Option(metavar="ID", help="Unpair a device instead.")] = None,
     config: ConfigOption = None,
@@ -19,8 +21,8 @@ def pair(
     """Show a code and a QR code that let one phone use the page."""
     import segno
 
+    from boardctl.web.address import page_url
     from boardctl.web.devices import CODE_SECONDS, Devices
-    from boardctl.web.server import page_url
 
     devices = Devices(data_folder(data))
     if revoke is not None:
@@ -29,12 +31,15 @@ def pair(
         for device in devices.all():
             print(f"{device.id}  {device.role:9}  {device.paired}  {device.name}")
     else:
-        web = load_config(config).on_port(port).web
+        web = (load_without_hardware if config else load_config)(config).on_port(port).web
         if web.listen != "network":
             raise BoardctlError(
                 'The page is not open to the network; set listen = "network" under [web] in the config.'
             )
         code, url = devices.new_code(role), page_url(web, web.port)
+        if role == "collector":
+            print(f"Within {CODE_SECONDS // 60} minutes, give `boardctl collect` this address:\n{url}#pair/{code}")
+            return
         segno.make(f"{url}#pair/{code}", micro=False).terminal(compact=True)
         print(
             f"Scan this, or open {url} and type {code[:4]} {code[4:]}. "

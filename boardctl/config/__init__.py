@@ -15,14 +15,19 @@ from msgspec.structs import replace
 
 from boardctl.config.chips import Table, check_addresses
 from boardctl.config.leds import SPI_TYPES, LedsConfig
+from boardctl.config.links import DgtConfig, EngineConfig, LichessConfig
 from boardctl.config.sensors import SensorsConfig
 from boardctl.errors import BoardctlError
 from boardctl.files import MEGABYTE, read_text
 from boardctl.game.settings import Settings
 
-ButtonName = Literal["adjust", "draw", "confirm", "new_game", "white_resigns", "black_resigns"]
+ButtonName = Literal[
+    "adjust", "draw", "confirm", "new_game", "white_resigns", "black_resigns",
+    "hint", "white_clock", "black_clock", "pause",
+]  # fmt: skip
 GpioPin = Annotated[int, Meta(ge=0, le=27)]
 
+_HARDWARE = ("sensors", "leds", "buttons", "buzzer")
 _I2C_PINS = {2: "I2C", 3: "I2C"}
 _SPI_PINS = dict.fromkeys(range(7, 12), "SPI")
 
@@ -46,6 +51,9 @@ class Config(Table, frozen=True):
     buzzer: BuzzerConfig | None = None
     play: Settings = Settings()
     web: WebConfig = msgspec.field(default_factory=WebConfig)
+    engine: EngineConfig = msgspec.field(default_factory=EngineConfig)
+    lichess: LichessConfig = msgspec.field(default_factory=LichessConfig)
+    dgt: DgtConfig = msgspec.field(default_factory=DgtConfig)
 
     def on_port(self, port: int | None) -> Config:
         return self if port is None else replace(self, web=replace(self.web, port=port))
@@ -74,6 +82,13 @@ def load(path: Path) -> Config:
     return parse(read_text(path, MEGABYTE), str(path))
 
 
+def load_without_hardware(path: Path) -> Config:
+    """The reference board, with the rest of that config. The file need describe no board of its own."""
+    tables = _tables(read_text(path, MEGABYTE), str(path))
+    hardware = {name: table for name, table in tomllib.loads(reference_text()).items() if name in _HARDWARE}
+    return _checked({name: table for name, table in tables.items() if name not in _HARDWARE} | hardware, str(path))
+
+
 def read_toml(path: Path) -> str:
     """The text of a file that is TOML, whatever its keys."""
     _tables(text := read_text(path, MEGABYTE), str(path))
@@ -88,8 +103,12 @@ def _tables(text: str, name: str) -> dict[str, object]:
 
 
 def parse(text: str, name: str) -> Config:
+    return _checked(_tables(text, name), name)
+
+
+def _checked(tables: dict[str, object], name: str) -> Config:
     try:
-        return msgspec.convert(_tables(text, name), Config)
+        return msgspec.convert(tables, Config)
     except msgspec.ValidationError as error:
         raise BoardctlError(f"{name}: {_explain(str(error))}") from None
 

@@ -36,17 +36,19 @@ class Cue(Enum):
     LIFTED = 1, _SOFT_WHITE, Rhythm.STEADY
     TOUCHED = 2, _SOFT_AMBER, Rhythm.STEADY
     MOVE = 3, _BLUE, Rhythm.STEADY
-    CHOICE = 4, _WHITE, Rhythm.STEADY
-    READY = 5, _BLUE, Rhythm.STEADY
-    SAVED = 6, _WHITE, Rhythm.STEADY
-    RESULT = 7, _BLUE, Rhythm.STEADY
-    PROVISIONAL = 8, _BLUE, Rhythm.SLOW
-    CAPTURE = 9, _AMBER, Rhythm.SLOW
-    FILL = 10, _BLUE, Rhythm.SLOW
-    CLEAR = 11, _AMBER, Rhythm.FAST
-    CHECK = 12, _AMBER, Rhythm.FAST
-    ACCEPTED = 13, _WHITE, Rhythm.FAST
-    FAULT = 14, _AMBER, Rhythm.FAST
+    PLAY = 4, _BLUE, Rhythm.STEADY
+    CHOICE = 5, _WHITE, Rhythm.STEADY
+    READY = 6, _BLUE, Rhythm.STEADY
+    SAVED = 7, _WHITE, Rhythm.STEADY
+    RESULT = 8, _BLUE, Rhythm.STEADY
+    PROVISIONAL = 9, _BLUE, Rhythm.SLOW
+    CAPTURE = 10, _AMBER, Rhythm.SLOW
+    FILL = 11, _BLUE, Rhythm.SLOW
+    ASK = 12, _WHITE, Rhythm.SLOW
+    CLEAR = 13, _AMBER, Rhythm.FAST
+    CHECK = 14, _AMBER, Rhythm.FAST
+    ACCEPTED = 15, _WHITE, Rhythm.FAST
+    FAULT = 16, _AMBER, Rhythm.FAST
 
     def __init__(self, priority: int, colour: Colour, rhythm: Rhythm) -> None:
         self.priority, self.colour, self.rhythm = priority, colour, rhythm

@@ -12,6 +12,7 @@ from boardctl.feedback.paint import paint, paint_differences, piece_name, side_n
 from boardctl.game.game import Game
 from boardctl.game.touch import Duty, captures_of
 from boardctl.inference.gestures import promotion_menu
+from boardctl.inference.position import Position
 from boardctl.inference.sensors import squares
 from boardctl.inference.story import Ply, Sight
 
@@ -72,8 +73,10 @@ class PlayView:
 
     def _going_back(self) -> Scene | None:
         ply = self._game.tracker.line
-        if self._game.going_back_to is None or not ply.step:
-            return None
+        return self._taking_back(ply) if self._game.going_back_to is not None and ply.step else None
+
+    def _taking_back(self, ply: Ply) -> Scene:
+        assert ply.step
         before = ply.before.position
         prompt = f"Take back {ply.san}: the {piece_name(before, ply.step.origin)} goes back to "
         prompt += square_name(before, ply.step.origin)
@@ -95,11 +98,13 @@ class PlayView:
         menu = promotion_menu(self._position)
         if self._extra & ~sum(1 << square for square in menu):
             return None
-        choices = ", ".join(
-            f"{square_name(self._position, at)} {chess.piece_name(piece)}" for at, piece in menu.items()
-        )
+        return self._choosing(self._position, menu, ply.step.target)
+
+    @staticmethod
+    def _choosing(position: Position, menu: dict[chess.Square, chess.PieceType], target: chess.Square) -> Scene:
+        choices = ", ".join(f"{square_name(position, at)} {chess.piece_name(piece)}" for at, piece in menu.items())
         prompt = f"To name the new piece, rest it on its square ({choices}), then put it back."
-        return Scene(prompt, dict.fromkeys(menu, Cue.CHOICE) | {ply.step.target: Cue.FILL})
+        return Scene(prompt, dict.fromkeys(menu, Cue.CHOICE) | {target: Cue.FILL})
 
     def _put_back(self) -> Scene | None:
         position, board = self._position, self._position.board

@@ -8,11 +8,13 @@ import chess
 from chess import BB_CENTER, BB_CORNERS, BB_RANK_1, BB_RANK_8
 
 from boardctl.feedback.cues import Cue, Scene
-from boardctl.feedback.paint import paint, paint_differences
-from boardctl.feedback.play import PlayView
+from boardctl.feedback.guided import Asides, GuidedView
+from boardctl.feedback.paint import paint, paint_differences, side_name, square_name
 from boardctl.game.endings import Ending
 from boardctl.game.game import Game
 from boardctl.game.session import Session
+from boardctl.game.starts import Placing
+from boardctl.inference.sensors import squares
 from boardctl.inference.stops import HOME_RANKS
 
 SIGNAL_MS = 2000
@@ -24,56 +26,90 @@ _UNDISTURBED = 2
 """A finished position may differ on so many squares, as when a king is tipped over."""
 
 
-def compose(session: Session, ms: int, *, fault: str | None, saved_ms: int) -> Scene:
+def compose(session: Session, ms: int, *, fault: str | None, saved_ms: int, asides: Asides) -> Scene:
     game = session.game
-    playing = game is not None and (game.started or session.occupied != game.first.occupied)
+    playing = game is not None and (game.started or session.occupied != game.first.occupied) and not session.placing
     if game and playing and game.settings.competition and not (game.signal and game.ending):
         # Lights and prompts alike would be outside help.
         return Scene(fault or "Recording.")
     if fault and (not playing or (ms // SIGNAL_MS) % 2 == 0):
         return Scene(fault, paint(BB_CORNERS, Cue.FAULT))
-    scene = _game_scene(session, game, ms, saved_ms) if game else _between_games(session, ms)
+    if game and not session.placing:
+        scene = _game_scene(session, game, ms, saved_ms, asides)
+    else:
+        scene = _between_games(session, ms)
     if ms - saved_ms < SIGNAL_MS and not playing:
         scene = replace(scene, cues=paint(_AROUND_CENTRE, Cue.SAVED))
     return replace(scene, prompt=fault) if fault else scene
 
 
-def _game_scene(session: Session, game: Game, ms: int, saved_ms: int) -> Scene:
-    search, occupied = game.tracker.search, session.occupied
+def _game_scene(session: Session, game: Game, ms: int, saved_ms: int, asides: Asides) -> Scene:
+    search, occupied, line = game.tracker.search, session.occupied, game.tracker.line
     if not game.started and occupied == game.first.occupied and session.changed_ms <= game.first.ms:
-        start = game.tracker.line.position
+        start = line.position
         if missing := (start.occupied ^ occupied) & ~game.opening.learned.distrusted:
             return _setting_up(session, ms, missing)
-        fresh = ms - max(game.first.ms, saved_ms + SIGNAL_MS) < SIGNAL_MS
-        side = "White" if start.board.turn else "Black"
-        return Scene(f"Ready: {side} starts the game by moving.", paint(BB_CENTER if fresh else 0, Cue.READY))
+        if not (line.key in game.partner.expected or game.advice or asides.suggested or game.ending):
+            fresh = ms - max(game.first.ms, saved_ms + SIGNAL_MS) < SIGNAL_MS
+            prompt = f"Ready: {side_name(start.board.turn)} starts the game by moving."
+            waiting = f"Ready. {game.partner.name} moves first." if start.board.turn == game.partner.side else prompt
+            return Scene(waiting, paint(BB_CENTER if fresh else 0, Cue.READY))
+    if not game.started and ms - max(session.changed_ms, game.first.ms) > SLEEP_MS and game.partner.expected:
+        return Scene(GuidedView(game, ms, asides).scene().prompt)
     if ms - game.accepted_ms < ACCEPTED_MS:
-        return replace(PlayView(game, ms).scene(), cues=paint(BB_CENTER, Cue.ACCEPTED))
+        return replace(GuidedView(game, ms, asides).scene(), cues=paint(BB_CENTER, Cue.ACCEPTED))
     ending, position = game.ending, game.tracker.line.position
     final = game.signal.occupied if game.signal and search.stop and search.stop.result else position.occupied
-    if ending and (final ^ occupied).bit_count() <= _UNDISTURBED:
+    flagged = game.timing.flagged_after(line)
+    goes_on = (
+        line.key in game.partner.expected or (flagged and line.depth > flagged.depth + 1) or game.partner.astray(line)
+    )
+    if ending and (final ^ occupied).bit_count() <= _UNDISTURBED and (search.stop or not goes_on):
         return _result(game, ending)
+    if search.stop and search.stop.result and game.partner.side is not None and not ending:
+        return Scene("Leave the kings there to resign or offer a draw, or put them back.", paint(BB_CENTER, Cue.ASK))
     arrived = occupied & ~final
     if search.stop and (ending or (not arrived & ~HOME_RANKS and (final ^ occupied).bit_count() > 4 and arrived)):
         return _setting_up(session, ms)
     if search.stop and ms - session.changed_ms > SLEEP_MS:
         return Scene("Put the pieces back, or set them up for a new game.")
-    return PlayView(game, ms).scene()
+    return GuidedView(game, ms, asides).scene()
 
 
 def _between_games(session: Session, ms: int) -> Scene:
     last = session.last_game
-    if last and session.changed_ms <= session.closed_ms > ms - SLEEP_MS and (ending := last.ending):
+    if (
+        last
+        and not session.game
+        and session.chosen_ms < session.closed_ms
+        and session.changed_ms <= session.closed_ms > ms - SLEEP_MS
+        and (ending := last.ending)
+    ):
         return _result(last, ending)
     return _setting_up(session, ms)
 
 
 def _setting_up(session: Session, ms: int, wrong: chess.Bitboard | None = None) -> Scene:
     start = session.next_start
+    if placing := session.placing or (wrong is None and session.ways.starts.placing(session.occupied, session.game)):
+        scene = _piece_by_piece(placing, session.occupied)
+        return scene if ms - max(session.changed_ms, session.chosen_ms) < SLEEP_MS else Scene(scene.prompt)
     wrong = start.occupied ^ session.occupied if wrong is None else wrong
     count = (wrong & start.occupied).bit_count()
     prompt = f"Set up the pieces: {count} to go." if count else "Set up the pieces: clear the other squares."
     return Scene(prompt, paint_differences(start, wrong) if ms - session.changed_ms < SLEEP_MS else {})
+
+
+def _piece_by_piece(placing: Placing, occupied: chess.Bitboard) -> Scene:
+    target = placing.target
+    in_the_way = placing.stale | occupied & ~target.occupied
+    cues = paint(in_the_way, Cue.CLEAR)
+    if in_the_way or not (step := placing.next_pieces(occupied)):
+        return Scene(f"Set up the position: first take off the blinking pieces, {len(cues)} to go.", cues)
+    piece, wanted = step
+    name = f"{chess.COLOR_NAMES[piece.color]} {chess.piece_name(piece.piece_type)}"
+    where = ", ".join(sorted(square_name(target, square) for square in squares(wanted)))
+    return Scene(f"Set up the position: a {name} on {where}.", paint(wanted, Cue.FILL))
 
 
 def _result(game: Game, ending: Ending) -> Scene:

@@ -7,6 +7,8 @@ import chess
 from boardctl.inference.story import Ply
 
 DRAW = "1/2-1/2"
+KING_SQUARES = {"1-0": (chess.E4, chess.D5), "0-1": (chess.D4, chess.E5), DRAW: (chess.E4, chess.E5)}
+"""Where the kings are put to signal each result."""
 
 
 class Ending(NamedTuple):
@@ -39,11 +41,12 @@ def claimable_draw(line: Ply) -> Ending | None:
     return None
 
 
-def resignation(board: chess.Board, side: chess.Color) -> Ending:
-    name = chess.COLOR_NAMES[side].title()
+def forfeit(board: chess.Board, side: chess.Color, how: str) -> Ending:
+    """Resigning and running out of time lose, unless the other side could never mate."""
+    reason = f"{chess.COLOR_NAMES[side].title()}'s {how}"
     if board.has_insufficient_material(not side):
-        return Ending(DRAW, f"{name}'s resignation to a side that cannot mate")
-    return Ending(win(not side), f"{name}'s resignation")
+        return Ending(DRAW, f"{reason} to a side that cannot mate")
+    return Ending(win(not side), reason)
 
 
 def _repetitions(line: Ply) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import NamedTuple
 
 import chess
@@ -9,16 +10,22 @@ from chess import Bitboard
 
 from boardctl.errors import RefusedError
 from boardctl.game import commands, endings
+from boardctl.game.clock import Face
 from boardctl.game.endings import Ending
 from boardctl.game.health import SensorHealth
-from boardctl.game.record import NoteKey, Record, note_key
+from boardctl.game.hints import Advice, Hints
+from boardctl.game.online import Online
+from boardctl.game.partners import Engine, Partner, Study
+from boardctl.game.record import Record
 from boardctl.game.settings import Settings
+from boardctl.game.signs import Signs
+from boardctl.game.timing import Timing
 from boardctl.game.touch import RELEASE_MS, TouchJudge
 from boardctl.inference.gestures import Handling
 from boardctl.inference.position import Position
 from boardctl.inference.search import WAIT_MS
 from boardctl.inference.sensors import NEVER, Reading
-from boardctl.inference.story import Doubt, Ply
+from boardctl.inference.story import Doubt, Ply, PlyKey
 from boardctl.inference.tracker import Learned, Tracker
 from boardctl.notation.model import DRAW_OFFER
 
@@ -33,11 +40,12 @@ class _Signal(NamedTuple):
 
 
 class Game:
-    def __init__(self, starts: list[Position], first: Reading, opening: commands.Begin) -> None:
-        self.starts, self.first, self.opening = starts, first, opening
+    def __init__(self, starts: list[Position], first: Reading, opening: commands.Begin, partner: Partner) -> None:
+        self.starts, self.first, self.opening, self.partner = starts, first, opening, partner
         self.settings: Settings = opening.settings
         self.tags = opening.tags
-        self.tracker = Tracker(starts, first, opening.learned)
+        self.tracker = Tracker(starts, first, opening.learned, partner.expected)
+        self.timing = Timing(opening.clock, partner)
         self.handling = Handling()
         self.touch = TouchJudge(self.handling)
         self.health = SensorHealth()
@@ -47,24 +55,38 @@ class Game:
         self.signal: _Signal | None = None
         self.going_back_to: int | None = None
         """The number of plies that a requested takeback should leave."""
+        self._hints = Hints()
+        self._void = False
         self._shown = self.tracker.line
-        self._dismissed: set[NoteKey] = set()
-        self._promotion = (0, 0), NEVER
-        """The ply and square of the latest promotion, and when a piece first stood there."""
+        self._dismissed: set[PlyKey] = set()
+        self._signs = Signs(self.handling)
         self._declared: Ending | None = None
         self._false_starts: tuple[Ply, ...] = ()
-        self._notes: dict[tuple[NoteKey, str], None] = {}
+        self._notes: dict[tuple[PlyKey, str], None] = {}
         self._doubts: frozenset[Doubt] = frozenset()
         self._doubted_line: Ply | None = None
 
     @property
     def started(self) -> bool:
-        return bool(self.tracker.line.depth or self.tracker.search.leader.rewinds or self._false_starts)
+        played = self.tracker.line.depth or self.tracker.search.leader.rewinds or self._false_starts
+        return bool(played) and not self._void
+
+    @property
+    def due_ms(self) -> int | None:
+        """When `wake` should next be called."""
+        still_ms, flag_ms = self.tracker.search.due_ms, self.timing.clock and self.timing.clock.due_ms
+        return still_ms if not flag_ms or (still_ms is not None and still_ms <= flag_ms) else flag_ms
+
+    @property
+    def advice(self) -> Advice | None:
+        return None if self.settings.competition else self._hints.for_ply(self.tracker.line)
 
     @property
     def line(self) -> Ply:
         """The scoresheet's main line. It is the line on the board, unless that is analysis after the game."""
         line = self.tracker.line
+        if served := self.partner.main_line(line):
+            return served
         rewinds = self.tracker.search.leader.rewinds
         if self.settings.competition:
             for tip, base, _ in rewinds:
@@ -80,16 +102,21 @@ class Game:
     def ending(self) -> Ending | None:
         """Provisional until the game is closed."""
         line = self.line
-        automatic = endings.automatic_ending(line) if line.depth else None
+        ending = self.timing.ending(line) or (endings.automatic_ending(line) if line.depth else None)
         result = self._signalled(line)
-        if self._declared or not result or (automatic and automatic.result == result):
-            return self._declared or automatic
-        claimed = endings.claimable_draw(line) if result == endings.DRAW else None
-        return claimed or Ending(result, "the kings' signal")
+        if result and not (ending and ending.result == result):
+            claimed = endings.claimable_draw(line) if result == endings.DRAW else None
+            ending = claimed or Ending(result, "the kings' signal")
+        return self.partner.ending(line, self._declared or ending)
 
     @property
     def draw_offered(self) -> bool:
-        return (note_key(self.line), DRAW_OFFER) in self._notes
+        return (self.line.key, DRAW_OFFER) in self._notes
+
+    def clock_face(self, ms: int) -> Face | None:
+        if isinstance(self.partner, Online):
+            return self.partner.face(ms)
+        return self.timing.clock.face(ms) if self.timing.clock else None
 
     def draw_command(self) -> commands.GameCommand:
         """What a single draw button means: a claim if there is one, else an offer, or agreeing to it."""
@@ -109,11 +136,14 @@ class Game:
         self.tracker.read(reading)
         self._follow_tracker()
         if placed := changed & reading.occupied & self.tracker.line.position.occupied:
-            self._read_gesture(placed.bit_length() - 1, ms)
+            self._read_sign(placed.bit_length() - 1, ms)
+        self._keep_time(ms)
 
-    def wake(self) -> None:
-        self.tracker.wake()
-        self._follow_tracker()
+    def wake(self, ms: int) -> None:
+        if self.tracker.search.due_ms == ms:
+            self.tracker.wake()
+            self._follow_tracker()
+        self._keep_time(ms)
         search = self.tracker.search
         if search.stop and search.stop.result and self._signalled(self.tracker.line) != search.stop.result:
             self.signal = _Signal(self.tracker.line, search.stop.result, search.sensors.occupied)
@@ -121,14 +151,54 @@ class Game:
     def start_again(self, reading: Reading, tip: Ply) -> None:
         """The first few moves were taken back. They stay as a variation, and either end may now be White's."""
         self._false_starts += (*(rewind.tip for rewind in self.tracker.search.leader.rewinds), tip)
-        self.tracker = Tracker(self.starts, reading, self.opening.learned)
+        self.tracker = Tracker(self.starts, reading, self.opening.learned, self.partner.expected)
         self.going_back_to, self.touch.forgiven_ms = None, reading.ms
         self._shown = self.tracker.line
+        self._keep_time(reading.ms)
+
+    def use(self, settings: Settings, tags: dict[str, str]) -> None:
+        self.settings, self.tags = self.partner.adapt(settings), tags
+
+    def makes_way_for(self, choice: commands.Choice) -> bool:
+        """A study gives way to another partner. An engine, in play, takes a new level or leaves."""
+        if isinstance(self.partner, Engine) and not self.ending:
+            if isinstance(choice, commands.SetEngine):
+                self.partner.level = choice.level
+            elif isinstance(choice, commands.TwoPlayers):
+                self.partner.leave()
+        return isinstance(self.partner, Study) and isinstance(choice, commands.PartnerChoice)
+
+    def note_unwatched(self, start_ms: int, end_ms: int) -> None:
+        self.timing.unwatched = tuple(sorted({*self.timing.unwatched, (start_ms, end_ms)}))
+        self._keep_time(end_ms)
+
+    def close(self, ms: int, *, void: bool) -> None:
+        self.closed, self._void = True, void
+        self._keep_time(ms)
 
     def learned(self) -> Learned:
         return self.tracker.learned() if self.started else self.opening.learned
 
-    def obey(self, command: commands.GameCommand, ms: int) -> None:
+    def obey(self, command: commands.GameCommand | commands.GameNews, ms: int) -> None:
+        match command:
+            case commands.Unwatched(since_ms):
+                self.note_unwatched(since_ms, ms)
+            case commands.Served():
+                if isinstance(self.partner, Online):
+                    self.partner.note(command, ms)
+            case commands.Reply():
+                self._note_reply(command)
+            case _ if self.partner.takes_over(command, ms):
+                self.accepted_ms = ms
+            case commands.PressClock() | commands.PauseClock() | commands.AddTime():
+                self.timing.obey(command, ms)
+            case commands.Hint():
+                self._ask_for_hint()
+            case _:
+                self._carry_out(command, ms)
+        self._keep_time(ms)
+
+    def _carry_out(self, command: commands.GameCommand, ms: int) -> None:
         line = self.line
         if not line.depth and not isinstance(command, commands.Adjust | commands.Correct):
             raise RefusedError("No move has been played yet.")
@@ -136,9 +206,9 @@ class Game:
             case commands.Adjust():
                 self.touch.announce_adjustment(ms)
             case commands.OfferDraw():
-                self._notes[note_key(line), DRAW_OFFER] = None
+                self._notes[line.key, DRAW_OFFER] = None
             case commands.Resign(side):
-                self._declare(endings.resignation(line.position.board, side == "white"))
+                self._declare(endings.forfeit(line.position.board, side == "white", "resignation"))
             case commands.AgreeDraw():
                 self._declare(Ending(endings.DRAW, "agreement"))
             case commands.ClaimDraw():
@@ -164,19 +234,44 @@ class Game:
             self._doubts = frozenset(doubt for doubt in search.doubts() if doubt[:2] not in self._dismissed)
             self._doubted_line = self.tracker.line
         on_board = line is self.tracker.line
-        return Record(
+        notes, flagged = tuple(self._notes), self.timing.flagged_after(line)
+        record = Record(
             line=line,
             side_lines=(*self._false_starts, *(rewind.tip for rewind in search.leader.rewinds), self.tracker.line),
             analysed=not on_board,
             doubts=self._doubts,
             sighting=self._sighting() if on_board else None,
-            notes=tuple(self._notes),
+            notes=(*notes, (flagged.key, "The flag fell here.")) if flagged and flagged is not line else notes,
             faulty=self.health.faulty,
             mysteries=self.health.mysteries,
             ending=self.ending,
             closed=self.closed,
-            tags=self.tags,
+            tags=self.tags | self.timing.tags,
+            unwatched=self.timing.unwatched,
+            clocks=self.timing.clock.times() if self.timing.clock else (),
         )
+        return self.partner.amend(record)
+
+    def _keep_time(self, ms: int) -> None:
+        if self.timing.clock:
+            self.timing.follow(self.line, self.tracker.search, ms, closed=self.closed)
+
+    def _ask_for_hint(self) -> None:
+        line = self.tracker.line
+        if self.settings.competition:
+            raise RefusedError("There are no hints in a competition.")
+        if self.ending or line.position.board.turn == self.partner.side or line.key in self.partner.expected:
+            raise RefusedError("There is no move of yours to choose just now.")
+        self._hints.ask(line)
+
+    def _note_reply(self, reply: commands.Reply) -> None:
+        ply = self.tracker.line.back_to(reply.plies)
+        if ply.depth != reply.plies or ply.position.board.fen() != reply.fen:
+            raise RefusedError("The position has changed.")
+        if not reply.hint and isinstance(self.partner, Engine):
+            self.partner.note_reply(ply, reply)
+        elif reply.hint:
+            self._hints.answer(ply, reply.move)
 
     def _sighting(self) -> Bitboard | None:
         search = self.tracker.search
@@ -188,7 +283,7 @@ class Game:
 
     def _signalled(self, line: Ply) -> str | None:
         """Putting the kings back withdraws their signal, unless it was to analyse."""
-        if not self.signal or note_key(self.signal.line) != note_key(line):
+        if not self.signal or self.signal.line.key != line.key:
             return None
         stop = self.tracker.search.stop
         return self.signal.result if (stop and stop.result) or line is not self.tracker.line else None
@@ -215,23 +310,17 @@ class Game:
         now = self.tracker.line.back_to(number)
         self.health.mysteries = tuple(mystery for mystery in self.health.mysteries if mystery[0] != number)
         if was is line and was.move == move and any(doubt.depth == number for doubt in self._doubts):
-            self._dismissed.add(note_key(now))  # the scoresheet is right as it stands: no move is missing
+            self._dismissed.add(now.key)  # the scoresheet is right as it stands: no move is missing
         if self.settings.competition and (was is None or was.move != move):
-            self._notes[note_key(now), f"Corrected from {now.before.position.name(was.step if was else None)}."] = None
+            self._notes[now.key, f"Corrected from {now.before.position.name(was.step if was else None)}."] = None
 
-    def _read_gesture(self, square: chess.Square, ms: int) -> None:
+    def _read_sign(self, square: chess.Square, ms: int) -> None:
         line = self.tracker.line
-        position = line.position
-        if line.step and line.move.promotion and line.step.target == square and not line.irregular:
-            if self._promotion[0] != (line.depth, square):
-                self._promotion = (line.depth, square), ms
-            elif piece := self.handling.promotion_choice(position, square, self._promotion[1]):
-                self.obey(commands.Correct(line.depth, line.move.uci()[:4] + chess.piece_symbol(piece)), ms)
-        elif position.board.king(position.board.turn) == position.square(square):
-            began_ms = self.handling.double_tap(square, ms)
-            if began_ms is not None:
-                self.touch.announce_adjustment(began_ms)
-                self.accepted_ms = ms
+        sign = self._signs.read(line, square, ms, hints=self.settings.hints_for(line.position.board.turn))
+        if sign:
+            with suppress(RefusedError):
+                self.obey(sign.command, sign.ms)
+                self.accepted_ms = self.accepted_ms if isinstance(sign.command, commands.Hint) else ms
 
     def _follow_tracker(self) -> None:
         line, shown = self.tracker.line, self._shown
@@ -251,4 +340,4 @@ class Game:
             answered = line.before
             strict = self.settings.touch_move_for(not answered.position.board.turn) == "strict"
             if strict and (duty := self.touch.breach(answered)):
-                self._notes[note_key(answered), f"Touch-move: {duty.demand}."] = None
+                self._notes[answered.key, f"Touch-move: {duty.demand}."] = None

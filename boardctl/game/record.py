@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
 from dataclasses import dataclass
 
 from chess import Bitboard, Square
 
+from boardctl.game.clock import Span
 from boardctl.game.endings import Ending
-from boardctl.inference.story import Doubt, Ply
-
-NoteKey = tuple[int, Hashable]
+from boardctl.inference.story import Doubt, Ply, PlyKey
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,14 +21,14 @@ class Record:
     doubts: frozenset[Doubt]
     sighting: Bitboard | None
     """A board seen after the last move that no move explains."""
-    notes: tuple[tuple[NoteKey, str], ...]
+    notes: tuple[tuple[PlyKey, str], ...]
     faulty: Bitboard
     mysteries: tuple[tuple[int, Square], ...]
     ending: Ending | None
     closed: bool
     tags: dict[str, str]
-
-
-def note_key(ply: Ply) -> NoteKey:
-    """Holds through a re-reading, which makes new plies of the same moves."""
-    return ply.depth, ply.position.key
+    unwatched: tuple[Span, ...]
+    clocks: tuple[int | None, ...]
+    """The milliseconds left after each ply."""
+    named: frozenset[PlyKey] = frozenset()
+    """The plies after which a promotion's piece was given beforehand."""

@@ -8,7 +8,8 @@ from itertools import pairwise
 import chess
 from chess import Bitboard, scan_forward
 
-from boardctl.game.record import Record, note_key
+from boardctl.game.clock import time_outside
+from boardctl.game.record import Record
 from boardctl.inference.setup import describe_odd_setup
 from boardctl.inference.story import Ply, Sight
 
@@ -19,6 +20,8 @@ class Entry:
 
     ply: Ply
     seconds: float | None = None
+    clock_ms: int | None = None
+    """The time that the mover had left."""
     assumed: bool = False
     """The promotion piece is neither named nor proved."""
     rivals: list[str] = field(default_factory=list)
@@ -39,6 +42,8 @@ class Entry:
 def segments(record: Record) -> list[list[Entry]]:
     """One for a legal game, and one more after each irregular move that was played on from."""
     entries = [Entry(ply) for ply in (record.line.back_to(0), *record.line.since())]
+    for entry, clock_ms in zip(entries[1:], record.clocks, strict=False):
+        entry.clock_ms = clock_ms
     _add_doubts(record, entries)
     _add_variations(record, entries)
     _add_notes(record, entries)
@@ -50,13 +55,17 @@ def segments(record: Record) -> list[list[Entry]]:
             parts.append([entry])
             continue
         if entry.ply.depth > 1 and entry.ply.sight is not Sight.RECOVERED:
-            entry.seconds = max(0, entry.ply.done_ms - last.ply.done_ms) / 1000
+            entry.seconds = time_outside(record.unwatched, last.ply.done_ms, entry.ply.done_ms) / 1000
         elif entry.ply.depth == 1:
             entry.seconds = 0.0  # the first move is what starts the game
         parts[-1].append(entry)
     for part in parts:
         for index, entry in enumerate(part[1:], 1):
-            if entry.ply.move.promotion and entry.ply.sight is not Sight.TOLD:
+            if (
+                entry.ply.move.promotion
+                and entry.ply.sight is not Sight.TOLD
+                and entry.ply.before.key not in record.named
+            ):
                 entry.assumed = _another_piece_fits(entry.ply, [later.ply.move for later in part[index + 1 :]])
     return parts
 
@@ -95,7 +104,7 @@ def _add_notes(record: Record, entries: list[Entry]) -> None:
     if odd := describe_odd_setup(first.ply.position.board):
         first.notes.append(odd)
     for key, note in record.notes:
-        if key[0] < len(entries) and note_key(entries[key[0]].ply) == key:
+        if key[0] < len(entries) and entries[key[0]].ply.key == key:
             entries[key[0]].notes.append(note)
     for entry in entries:
         if entry.ply.sight is Sight.RECOVERED:

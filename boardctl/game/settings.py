@@ -1,9 +1,9 @@
 """How much the board helps and objects: a preset, and exceptions to it for both sides or one."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 import chess
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 Preset = Literal["home", "practice", "competition"]
 TouchMove = Literal["off", "remind", "strict"]
@@ -20,6 +20,8 @@ class Settings(Aids, frozen=True):
     preset: Preset = "home"
     white: Aids = Aids()
     black: Aids = Aids()
+    settle_seconds: Annotated[float, Meta(ge=0.3, le=30)] = 1.2
+    """A piece that rests this long has been played, for those who cannot take a move back."""
 
     @property
     def competition(self) -> bool:

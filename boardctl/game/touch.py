@@ -56,7 +56,7 @@ class TouchJudge:
         board = line.position.board
         if released := self._release_after(line):
             move = released.move
-            return Duty((move.from_square, move.to_square), [move], f"{board.san(move)} was let go, and stands")
+            return Duty((move.from_square, move.to_square), [move], f"{line.position.san(move)} was let go, and stands")
         return duty_from(board, self.touched(line, now_ms, played))
 
     def breach(self, ply: Ply) -> Duty | None:

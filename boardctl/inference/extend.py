@@ -12,7 +12,7 @@ from boardctl.inference import costs
 from boardctl.inference.evidence import follow
 from boardctl.inference.position import Position, Step
 from boardctl.inference.sensors import Sensors, squares
-from boardctl.inference.story import Story
+from boardctl.inference.story import Expected, Story
 
 MAX_DEPTH = 3
 MAX_STEPS = 120
@@ -24,8 +24,8 @@ _CACHE_SIZE = 400
 
 
 class Extender:
-    def __init__(self, sensors: Sensors) -> None:
-        self._sensors = sensors
+    def __init__(self, sensors: Sensors, expected: Expected) -> None:
+        self._sensors, self._expected = sensors, expected
         self._steps: dict[tuple[Position, Square, Square], list[Step]] = {}
         self._found: list[Story] = []
         self._budget, self._ceiling = 0, inf
@@ -82,6 +82,8 @@ class Extender:
     def _try(self, story: Story, step: Step, depth: int, *, guessing: bool = False) -> None:
         self._budget -= 1
         if self._budget >= 0 and (sequel := follow(story, step, self._sensors, guessing=guessing)):
+            if self._expected and (move := self._expected.get(story.line.key)):
+                sequel.cost += costs.AS_ASKED - step.cost if move == step.move else costs.NOT_AS_ASKED
             self._keep(sequel, depth)
 
     def _keep(self, story: Story, depth: int) -> None:

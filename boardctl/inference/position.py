@@ -60,7 +60,14 @@ class Position:
         """SAN, or the two squares of an irregular move, or `--` for none."""
         if step is None:
             return "--"
-        return self.board.san(step.move) if step.legal else f"{step.move.uci()[:2]}-{step.move.uci()[2:4]}"
+        step.name = step.name or (
+            self.san(step.move) if step.legal else f"{step.move.uci()[:2]}-{step.move.uci()[2:4]}"
+        )
+        return step.name
+
+    def san(self, move: chess.Move) -> str:
+        """On a copy, since python-chess makes the move to look for a check, and other threads read `board`."""
+        return self.board.copy(stack=False).san_and_push(move)
 
     def castlings(self) -> list[Step]:
         return [self.step(move) for move in self.board.generate_castling_moves()]
@@ -147,6 +154,7 @@ class Step:
     touched: Bitboard
     trailing: Bitboard
     """Squares that may lag behind the moving piece: castling's rook, an en passant victim."""
+    name: str = ""
 
     def undone(self, before: Position, cost: float) -> Step:
         return Step(

@@ -13,7 +13,7 @@ from boardctl.inference.extend import Extender
 from boardctl.inference.outage import catch_up
 from boardctl.inference.sensors import Reading, Sensors
 from boardctl.inference.stops import Stop, Stops
-from boardctl.inference.story import Doubt, Sight, Story
+from boardctl.inference.story import Doubt, Expected, Sight, Story
 
 # Stories are weighed again when the board has been still for so long.
 GLANCE_MS, PAUSE_MS, WAIT_MS, REST_MS = _STILL_MS = (375, 1000, 2500, 8000)
@@ -25,7 +25,7 @@ _STORIES_CAUGHT_UP = 4
 
 
 class Search:
-    def __init__(self, stories: list[Story], sensors: Sensors) -> None:
+    def __init__(self, stories: list[Story], sensors: Sensors, expected: Expected) -> None:
         self.sensors = sensors
         self.stories = stories
         """Best first."""
@@ -36,7 +36,7 @@ class Search:
         self.still_ms = 0
         self._guessed_ms = sensors.last_ms
         self._stops = Stops(sensors)
-        self._extender = Extender(sensors)
+        self._extender = Extender(sensors, expected)
         self._rank(stories, sensors.last_ms)
 
     @property

@@ -12,6 +12,10 @@ from chess import Bitboard
 
 from boardctl.inference.position import Position, Step
 
+PlyKey = tuple[int, Hashable]
+Expected = dict[PlyKey, chess.Move]
+"""The move that should follow a ply, where someone has said so beforehand."""
+
 
 class Sight(Enum):
     """How a move came to be known."""
@@ -45,6 +49,11 @@ class Ply:
     @property
     def san(self) -> str:
         return self.before.position.name(self.step)
+
+    @property
+    def key(self) -> PlyKey:
+        """Holds through a re-reading, which makes new plies of the same moves."""
+        return self.depth, self.position.key
 
     @property
     def before(self) -> Ply:

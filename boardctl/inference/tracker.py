@@ -15,7 +15,7 @@ from boardctl.inference.position import Position
 from boardctl.inference.search import GLANCE_MS, PAUSE_MS, WAIT_MS, Search
 from boardctl.inference.sensors import Reading, Sensors
 from boardctl.inference.setup import odd_setups
-from boardctl.inference.story import Ply, Sight, Story
+from boardctl.inference.story import Expected, Ply, Sight, Story
 
 MAX_READINGS = 20_000
 """Kept for re-reading; a long, untidy game has 3,000."""
@@ -34,8 +34,9 @@ class Learned:
 
 
 class Tracker:
-    def __init__(self, starts: list[Position], first: Reading, learned: Learned) -> None:
-        self._learned = learned
+    def __init__(self, starts: list[Position], first: Reading, learned: Learned, expected: Expected) -> None:
+        """The caller may change `expected` as the game goes on."""
+        self._learned, self._expected = learned, expected
         self._oldest = Sensors(first)
         self._readings: deque[Reading] = deque()
         self._search = self._search_from([(start, 0.0) for start in starts])
@@ -124,7 +125,7 @@ class Tracker:
             cost = 0.0 if told else costs.NOT_AS_SAID + step.cost - costs.MOVE
             seeds.append(Story(line, cost, excused, ms, ms, leader.captures, leader.unseen, rewinds, doubts))
 
-        self._search = Search(seeds, sensors)
+        self._search = Search(seeds, sensors, self._expected)
         self._search.start_over(after_gap=after_gap)
         for reading in self._readings:
             if reading.ms > ms:
@@ -135,7 +136,7 @@ class Tracker:
         line = self._search.leader.line
         if line is self.line:
             return
-        if self._may_be_odd and self._looks_odd(line):
+        if self._may_be_odd and not self._expected and self._looks_odd(line):
             self._try_other_setups(ms)
             line = self._search.leader.line
         shared = self.line.shared_depth(line)
@@ -193,4 +194,4 @@ class Tracker:
             stories.append(
                 Story(Ply(None, None, start, 0, ms), cost, excused, ms, ms, learned.captures, learned.unseen)
             )
-        return Search(stories, sensors)
+        return Search(stories, sensors, self._expected)

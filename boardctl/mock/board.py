@@ -51,7 +51,8 @@ class MockBoard:
             if resumed and not fen
             else Position(chess.Board(fen or chess.STARTING_FEN), turned=False)
         )
-        self.electronics.magnets = self.first_position.occupied
+        signal = resumed.signal if resumed and resumed.ending and not fen else None
+        self.electronics.magnets = signal.occupied if signal else self.first_position.occupied
         if gpio := self.controller.hardware.gpio:
             gpio.on_press = lambda button: self.controller.press(self.ms, button)
         self.scan(self.ms)

@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 import chess
 from chess import Square
 
+from boardctl.game.endings import KING_SQUARES
+from boardctl.inference.gestures import CHOICE_MS, promotion_menu
 from boardctl.inference.position import Position, Step
 from boardctl.inference.sensors import Reading, squares
 from boardctl.inference.setup import odd_setups
@@ -16,8 +18,8 @@ from boardctl.mock.habits import Habits, habits_of
 from boardctl.mock.motions import Motions
 from boardctl.mock.table import Placement
 
-_KING_SQUARES = {"1-0": (chess.E4, chess.D5), "0-1": (chess.D4, chess.E5), "1/2-1/2": (chess.E4, chess.E5)}
 _TIDYING_PACE = (120, 1200)
+_ANSWER = (400, 2000)
 _HANDSHAKE = (2500, 20_000)
 
 
@@ -46,6 +48,7 @@ class Hands:
         self._motions = motions = Motions(habits, rng, ms)
         self._table = table = motions.table
         self._position = Position(chess.Board(), turned=False)
+        self.last_move = chess.Move.null()
         table.stand(chess.Board().piece_map() if pieces is None else pieces)
         table.dead = motions.chance(habits.dead_square) << rng.randrange(64)
         table.stuck = motions.chance(habits.stuck_square) << rng.randrange(64)
@@ -57,6 +60,37 @@ class Hands:
     @property
     def pieces(self) -> dict[Square, chess.Piece]:
         return self._table.pieces
+
+    @property
+    def position(self) -> Position:
+        return self._position
+
+    def wait_until(self, ms: int) -> None:
+        self._motions.ms = max(self._motions.ms, ms)
+
+    def sit_down_at(self, position: Position) -> None:
+        """Play goes on from this position, which the pieces are already in."""
+        self._position = position
+
+    def go_back_to(self, position: Position) -> None:
+        self._motions.wait(self._habits.between)
+        self._motions.restore(position.pieces(), self._habits.between)
+        self._position = position
+
+    def tap_last_move(self) -> None:
+        """Answers the board's question: lifts the piece just moved, and puts it back centred."""
+        self._motions.wait(_ANSWER)
+        square = self._position.square(self.last_move.to_square)
+        if square in self.pieces:
+            self._motions.carry(square, square)
+
+    def choose_promotion(self) -> None:
+        motions, square = self._motions, self._position.square(self.last_move.to_square)
+        menu = {piece: at for at, piece in promotion_menu(self._position).items()}
+        motions.wait(_ANSWER)
+        motions.carry(square, choice := menu[self.last_move.promotion or chess.QUEEN])
+        motions.wait((CHOICE_MS + 100, 1000))
+        motions.carry(choice, square)
 
     def readings(self) -> list[Reading]:
         return self._table.readings()
@@ -114,7 +148,7 @@ class Hands:
             began_ms = self.ms
             played.done_ms.append(motions.make(self._position, step))
             played.moves.append(step.move)
-            self._position = step.after
+            self._position, self.last_move = step.after, step.move
             if unread:
                 unread = unread - 1 if index < len(script) - 1 else 0
                 if not unread:
@@ -128,12 +162,12 @@ class Hands:
     def signal(self, result: str) -> None:
         """Puts the kings in the centre, after moving whatever is in their way."""
         motions, position = self._motions, self._position
-        if result not in _KING_SQUARES:
+        if result not in KING_SQUARES:
             return
         motions.wait(_HANDSHAKE)
         self._centre_pieces(1.0)
         kings = list(squares(position.mask(position.board.kings)))
-        targets = [position.square(square) for square in _KING_SQUARES[result]]
+        targets = [position.square(square) for square in KING_SQUARES[result]]
         for square in targets:
             if square in self.pieces and square not in kings:
                 aside = [at for at in motions.empty_near(square) if not chess.BB_CENTER >> at & 1]

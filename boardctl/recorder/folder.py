@@ -1,7 +1,8 @@
-"""The layout of a data folder. A game's files share a stem: its number and the date, as in 00012_2027-01-02."""
+"""The layout of a data folder. A game's files share a stem: its number, the date and any name of the board."""
 
 from __future__ import annotations
 
+import datetime
 import fcntl
 import os
 import re
@@ -10,7 +11,12 @@ from pathlib import Path
 from boardctl.errors import BoardctlError
 
 _STEM = re.compile(r"\d+(?=_)")
-_OPEN = ".open.journal"
+OPEN = ".open.journal"
+
+
+def stem_of(number: int, date: datetime.date | None, board_name: str) -> str:
+    name = "-".join(re.findall(r"[^\W_]+", board_name))[:40]
+    return f"{number:05}_{date or 'undated'}" + f"_{name}" * bool(name)
 
 
 def number_of(name: str) -> int | None:
@@ -28,12 +34,15 @@ class DataFolder:
         return self.games / f"{stem}.pgn"
 
     def journal(self, stem: str, *, closed: bool) -> Path:
-        return self.journals / (stem + (".journal" if closed else _OPEN))
+        return self.journals / (stem + (".journal" if closed else OPEN))
 
     def open_stem(self) -> str | None:
         """The game that has not been closed, if any."""
-        latest = max(self.journals.glob(f"*{_OPEN}"), key=lambda path: number_of(path.name) or 0, default=None)
-        return latest.name.removesuffix(_OPEN) if latest else None
+        names = (name for name in self.journal_names() if name.endswith(OPEN))
+        return max(names, key=lambda name: number_of(name) or 0, default="").removesuffix(OPEN) or None
+
+    def journal_names(self) -> list[str]:
+        return os.listdir(self.journals) if self.journals.is_dir() else []  # noqa: PTH208 - Paths take five times as long
 
     def last_number(self) -> int:
         return max((number_of(path.name) or 0 for path in (*self.games.iterdir(), *self.journals.iterdir())), default=0)

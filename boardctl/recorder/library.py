@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 import os
 import threading
 from collections.abc import Iterator
@@ -16,9 +17,10 @@ from boardctl.game.commands import check_tags
 from boardctl.notation import Game, read_games
 from boardctl.notation.tokens import read_tags
 from boardctl.recorder import pgn
-from boardctl.recorder.folder import DataFolder, number_of
+from boardctl.recorder.folder import OPEN, DataFolder, number_of
 
 MAX_GAME_BYTES = 5 * files.MEGABYTE
+MAX_RECENT = 200
 
 
 class NoSuchGameError(BoardctlError):
@@ -39,6 +41,12 @@ class Listing(msgspec.Struct, frozen=True):
     @property
     def needs_result(self) -> bool:
         return self.result == "*" and not self.open
+
+
+class Recent(msgspec.Struct, frozen=True):
+    first: int
+    """The number from which games count."""
+    games: dict[int, str]
 
 
 _Index = dict[str, tuple[int, int, Listing]]
@@ -85,6 +93,18 @@ class Library:
         """Oldest first."""
         for _, name in sorted((number, entry.name) for entry, number in self._files()):
             yield _read(self.folder.games / name)
+
+    def recent(self, date: datetime.date | None, first: int | None) -> Recent:
+        """The games played on the board from number `first` on. Without it: the open game, and those of the date."""
+        names = [(number_of(name) or 0, name.partition(".")[0], name) for name in self.folder.journal_names()]
+        if first is None:
+            current = (number for number, stem, name in names if f"_{date}" in stem or name.endswith(OPEN))
+            first = min(current, default=max(names, default=(0,))[0] + 1)
+        games = {}
+        for number, stem, _ in sorted(entry for entry in names if entry[0] >= max(1, first))[-MAX_RECENT:]:
+            if self.folder.pgn(stem).exists():
+                games[number] = _read(self.folder.pgn(stem))
+        return Recent(first, games)
 
     def segments(self, number: int) -> list[Game]:
         return read_games(self.text(number), "en")

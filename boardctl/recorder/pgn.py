@@ -8,7 +8,7 @@ import chess
 
 from boardctl.game.record import Record
 from boardctl.game.scoresheet import Entry, segments
-from boardctl.notation import Game, Move, write_game
+from boardctl.notation import Game, Move, NotationError, read_games, write_game
 
 
 def render(record: Record) -> str:
@@ -30,6 +30,17 @@ def games_of(record: Record) -> list[Game]:
 def set_tags(game: Game, tags: dict[str, str]) -> None:
     """An empty value removes a tag."""
     game.tags = {name: text for name, value in (game.tags | tags).items() if (text := one_line(value))}
+
+
+def with_tags(text: str, tags: dict[str, str]) -> str:
+    """The text of a game's segments with these tags, or as it is if it cannot be read."""
+    try:
+        games = read_games(text, "en") if tags else []
+    except NotationError:
+        return text
+    for game in games:
+        set_tags(game, tags)
+    return export(games) or text
 
 
 def one_line(text: str) -> str:
@@ -62,11 +73,17 @@ def _longest(lines: list[list[chess.Move]]) -> list[tuple[chess.Move, ...]]:
     return [line for line in distinct if not any(other[: len(line)] == line != other for other in distinct)]
 
 
+def _duration(exact_seconds: float) -> str:
+    minutes, seconds = divmod(round(exact_seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+
+
 def _comment(entry: Entry) -> tuple[str, ...]:
     marks = []
+    if entry.clock_ms is not None:
+        marks.append(f"[%clk {_duration(entry.clock_ms / 1000)}]")
     if entry.seconds is not None:
-        minutes, seconds = divmod(round(entry.seconds), 60)
-        marks.append(f"[%emt {minutes // 60}:{minutes % 60:02}:{seconds:02}]")
+        marks.append(f"[%emt {_duration(entry.seconds)}]")
     if entry.assumed:
         marks.append(f"[%assumed {chess.piece_symbol(entry.ply.move.promotion or chess.QUEEN).upper()}]")
     if entry.uncertain:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 import logging
 import os
 from contextlib import suppress
@@ -12,10 +13,10 @@ from boardctl import files
 from boardctl.errors import BoardctlError, RefusedError
 from boardctl.game.commands import Event, Said
 from boardctl.game.game import Game
-from boardctl.game.session import SETTLED_MS, Session
+from boardctl.game.session import Session
 from boardctl.inference.sensors import Reading
 from boardctl.recorder import trace
-from boardctl.recorder.folder import DataFolder
+from boardctl.recorder.folder import DataFolder, stem_of
 from boardctl.recorder.writer import GameFiles, Writer
 
 log = logging.getLogger(__name__)
@@ -69,17 +70,17 @@ class Recorder:
         if self._files.stem:
             self.writer.notify()
 
-    def follow(self, session: Session, ms: int, date: str) -> None:
+    def follow(self, session: Session, ms: int, date: datetime.date | None) -> None:
         """Catches up with the session, which may have moved, closed the game or begun the next."""
         if self._game is not session.game:
             self._finish(ms, date)
             session.finished.clear()
             self._begin(session)
-        self._save(date)
+        self._save(ms, date)
 
-    def claim_stem(self, date: str) -> str:
+    def claim_stem(self, date: datetime.date | None, board_name: str = "") -> str:
         self._number += 1
-        return f"{self._number:05}_{date}"
+        return stem_of(self._number, date, board_name)
 
     def close(self) -> None:
         self.writer.close()
@@ -92,25 +93,25 @@ class Recorder:
             self._game = self._game or session.game
             if isinstance(event, Reading):
                 self._occupied = event.occupied
-        ms = events[-1].ms + SETTLED_MS
-        session.advance(ms)
-        return ms
+        return session.come_to_rest(events[-1].ms)
 
-    def _save(self, date: str) -> None:
+    def _save(self, ms: int, date: datetime.date | None) -> None:
         game, game_files = self._game, self._files
         if game is None or not (game_files.stem or game.started):
             return
         if not game_files.stem:
-            game_files.stem = self.claim_stem(date)
+            game_files.stem = self.claim_stem(date, game.tags.get("Board", ""))
             self.writer.add(game_files)
         if (record := game.record()) != game_files.record:
+            if game.timing.clock and game_files.record and record.ending != game_files.record.ending:
+                self.note(Reading(ms, self._occupied))  # a flag falls with no reading, and a replay must run until then
             game_files.record = record
             self.writer.notify()
 
-    def _finish(self, ms: int, date: str) -> None:
+    def _finish(self, ms: int, date: datetime.date | None) -> None:
         game = self._game
         self.note(Reading(ms, self._occupied))  # so that a replay runs until the close
-        self._save(date)
+        self._save(ms, date)
         if game and self._files.stem:
             self._files.discarding = not game.started
             self._files.closing = True

@@ -20,9 +20,7 @@ HEADER = "# boardctl journal\n"
 
 _SQUARES = {name: 1 << square for square, name in enumerate(chess.SQUARE_NAMES)}
 _SNAPSHOT = re.compile(r"=[0-9a-f]{16}")
-_COMMAND: msgspec.json.Decoder[commands.Command | commands.Begin] = msgspec.json.Decoder(
-    commands.Command | commands.Begin
-)
+_COMMAND: msgspec.json.Decoder[commands.Entry] = msgspec.json.Decoder(commands.Entry)
 
 
 class TraceError(BoardctlError):
@@ -71,7 +69,7 @@ def parse(text: str, name: str) -> Iterator[Event]:
         raise BoardctlError(f"{name} has no readings; a trace starts with a line like '0 =ffff00000000ffff'.")
 
 
-def _command(text: str) -> commands.Command | commands.Begin:
+def _command(text: str) -> commands.Entry:
     command = _COMMAND.decode(text)
     if isinstance(command, commands.Begin) and command.format > commands.JOURNAL_FORMAT:
         raise ValueError(f"journal format {command.format} needs a newer boardctl")

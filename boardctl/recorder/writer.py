@@ -6,6 +6,7 @@ import os
 import threading
 from collections import deque
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from boardctl import files
 from boardctl.game.record import Record
@@ -37,6 +38,7 @@ class Writer:
         self.folder = folder
         self.fault: str | None = None
         self._games: deque[GameFiles] = deque()
+        self._others: deque[tuple[Path, str]] = deque()
         self._wanted, self._stopping = threading.Event(), threading.Event()
         self._flushing = threading.Lock()
         self._thread = threading.Thread(target=self._run, name="writer", daemon=True)
@@ -48,6 +50,10 @@ class Writer:
     def add(self, game: GameFiles) -> None:
         self._games.append(game)
 
+    def put(self, path: Path, text: str) -> None:
+        self._others.append((path, text))
+        self.notify()
+
     def notify(self) -> None:
         self._wanted.set()
 
@@ -55,6 +61,9 @@ class Writer:
         """A failure loses nothing: what was not written is kept for the next try."""
         with self._flushing:
             try:
+                while self._others:
+                    files.replace(*self._others[0])
+                    self._others.popleft()
                 while self._games:
                     game = self._games[0]
                     closing = game.closing  # read first: after it is set, nothing more is added

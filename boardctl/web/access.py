@@ -11,9 +11,9 @@ from aiohttp.typedefs import Handler
 from yarl import URL
 
 from boardctl.config import WebConfig
+from boardctl.web.address import local_name
 from boardctl.web.context import CONTEXT, ApiError
 from boardctl.web.devices import Device
-from boardctl.web.server import local_name
 
 H = TypeVar("H", bound=Handler)
 
@@ -21,6 +21,8 @@ _OWNER = Device("", "this computer", "arbiter", "")
 _SPECTATOR = Device("", "a spectator", "spectator", "")
 _public: set[Handler] = set()
 _watching: set[Handler] = set()
+_collecting: set[Handler] = set()
+_harmless: set[Handler] = set()
 
 
 def public(handler: H) -> H:
@@ -30,6 +32,17 @@ def public(handler: H) -> H:
 
 def for_spectators(handler: H) -> H:
     _watching.add(handler)
+    return handler
+
+
+def for_collectors(handler: H) -> H:
+    _collecting.add(handler)
+    return handler
+
+
+def for_any_player(handler: H) -> H:
+    """For a change that even a competition's players may make."""
+    _harmless.add(handler)
     return handler
 
 
@@ -49,7 +62,7 @@ def device_of(request: web.Request) -> Device | None:
 
 
 def may_change(request: web.Request, device: Device) -> bool:
-    competition = request.app[CONTEXT].loop.controller.session.settings.competition
+    competition = request.app[CONTEXT].seat.controller.session.settings.competition
     return device.role == "arbiter" or (device.role == "player" and not competition)
 
 
@@ -63,7 +76,9 @@ async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
             raise ApiError(401, "Pair this device with the board first.")
         if device.role == "spectator" and route not in _watching:
             raise ApiError(403, "A spectator can only watch the game on the board.")
-        if request.method not in ("GET", "HEAD") and not may_change(request, device):
+        if device.role == "collector" and route not in _watching | _collecting:
+            raise ApiError(403, "A collector can only read the round's games.")
+        if request.method not in ("GET", "HEAD") and route not in _harmless and not may_change(request, device):
             raise ApiError(403, "In a competition, only the arbiter's device can change anything.")
     return await handler(request)
 

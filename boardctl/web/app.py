@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import AsyncIterator
+import socket
+from functools import partial
 from pathlib import Path
 
 import chess
@@ -11,15 +12,18 @@ import chess.svg
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from boardctl.config import Config
+from boardctl.config import Config, WebConfig
 from boardctl.errors import BoardctlError
-from boardctl.live import LiveLoop, Loop
+from boardctl.links.lichess.link import LichessLink
+from boardctl.live import LiveLoop
 from boardctl.recorder.library import Library, NoSuchGameError
 from boardctl.recorder.preferences import PreferenceFile
-from boardctl.web import access, library_routes, live_routes, pairing
+from boardctl.seat import Seat
+from boardctl.web import access, library_routes, live_routes, pairing, ways_routes
 from boardctl.web.context import CONTEXT, ApiError, Context, json_response
 from boardctl.web.devices import Devices
-from boardctl.web.feed import Feed
+from boardctl.web.feed import VIEWS, Feed, take_snapshot
+from boardctl.web.server import serve_app
 
 MAX_BODY_BYTES = 16 * 1024
 _STATIC = {path.name: path for path in (Path(__file__).parent / "static").iterdir()}
@@ -76,34 +80,30 @@ async def _add_headers(request: web.Request, response: web.StreamResponse) -> No
         response.headers.setdefault(name, value)
 
 
-async def _follow_controller(app: web.Application) -> AsyncIterator[None]:
-    context, server_loop = app[CONTEXT], asyncio.get_running_loop()
-    await context.on_controller(lambda: context.feed.start(server_loop))
-    context.devices.forget_old_codes()
-    indexing = asyncio.create_task(asyncio.to_thread(context.library.search))
-    yield
-    indexing.cancel()
-
-
-def make_app(loop: Loop, config: Config) -> web.Application:
-    folder = loop.controller.recorder.folder
-    feed = Feed(loop.controller)
+def make_app(config: WebConfig) -> web.Application:
     app = web.Application(middlewares=[explain_errors, access.guard], client_max_size=MAX_BODY_BYTES)
-    app[CONTEXT] = Context(
-        config.web, loop, feed, Library(folder), Devices(folder.path), PreferenceFile(folder.path, config)
-    )
     app[pairing.ATTEMPTS], app[live_routes.SAVING] = pairing.Attempts(), asyncio.Lock()
-    for table in (routes, live_routes.routes, library_routes.routes):
+    for table in (routes, live_routes.routes, library_routes.routes, ways_routes.routes):
         app.add_routes(table)
-    if config.web.listen == "network":
+    if config.listen == "network":
         app.add_routes(pairing.routes)
-    if not isinstance(loop, LiveLoop):
+    app.on_response_prepare.append(_add_headers)
+    return app
+
+
+async def serve(seat: Seat, config: Config, listener: socket.socket, lichess: LichessLink) -> None:
+    app, folder, views = make_app(config.web), seat.controller.recorder.folder, dict(VIEWS)
+    if not isinstance(loop := seat.loop, LiveLoop):
         from boardctl.mock.demo import DemoLoop
         from boardctl.web import demo_routes
 
         assert isinstance(loop, DemoLoop)
-        feed.views["table"] = lambda: demo_routes.table_view(loop)
+        views["table"] = lambda controller: demo_routes.table_view(loop)
         app.add_routes(demo_routes.routes)
-    app.on_response_prepare.append(_add_headers)
-    app.cleanup_ctx.append(_follow_controller)
-    return app
+    feed = Feed(await seat.watch(partial(take_snapshot, views)))
+    app[CONTEXT] = context = Context(
+        config.web, seat, feed, Library(folder), Devices(folder.path), PreferenceFile(folder.path, config), lichess
+    )
+    context.devices.forget_old_codes()
+    asyncio.get_running_loop().run_in_executor(None, context.library.search)  # so that the first search is quick
+    await serve_app(app, listener)

@@ -3,37 +3,34 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import chess
 import msgspec
 from aiohttp import web
 
+from boardctl import files
 from boardctl.config import WebConfig
-from boardctl.live import Loop
+from boardctl.links.lichess.link import LichessLink
 from boardctl.notation import LANGUAGES, STYLES, Game
 from boardctl.recorder.library import Library
 from boardctl.recorder.preferences import PreferenceFile
+from boardctl.seat import Seat
 from boardctl.web.devices import Devices
 from boardctl.web.feed import Feed
 from boardctl.web.sheets import Wording
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Context:
     config: WebConfig
-    loop: Loop
+    seat: Seat
     feed: Feed
     library: Library
     devices: Devices
     preferences: PreferenceFile
-
-    async def on_controller(self, action: Callable[[], T]) -> T:
-        return await asyncio.wrap_future(self.loop.call(action))
+    lichess: LichessLink
 
 
 CONTEXT = web.AppKey("context", Context)
@@ -52,11 +49,19 @@ async def read_json(request: web.Request, kind: Any) -> Any:
         raise ApiError(400, f"That request is not valid: {error}.") from None
 
 
+async def read_upload(request: web.Request) -> str:
+    try:
+        data = await request.clone(client_max_size=files.MEGABYTE).read()
+    except web.HTTPRequestEntityTooLarge:
+        raise ApiError(413, "Send at most 1 MB at a time.") from None
+    return await asyncio.to_thread(files.decode, data, "That")
+
+
 def wording_of(request: web.Request) -> Wording:
     style, lang = request.query.get("style", "san"), request.query.get("lang")
     if style not in STYLES or style == "fen" or (lang and lang not in LANGUAGES):
         raise ApiError(400, "`style` and `lang` take a notation for moves and a language, as `boardctl convert` does.")
-    return Wording(style, lang, request.app[CONTEXT].loop.controller.session.settings)
+    return Wording(style, lang, request.app[CONTEXT].seat.controller.session.rules)
 
 
 async def pdf_response(request: web.Request, games: list[Game], name: str) -> web.Response:

@@ -75,9 +75,9 @@ def table_view(demo: DemoLoop) -> Json:
 @routes.post("/api/table")
 async def handle(request: web.Request) -> web.Response:
     context = request.app[CONTEXT]
-    demo, motion = context.loop, await read_json(request, Motion)
+    demo, motion = context.seat.loop, await read_json(request, Motion)
     assert isinstance(demo, DemoLoop)
-    return json_response(await context.on_controller(lambda: _carry_out(demo, motion)))
+    return json_response(await context.seat.do(lambda: _carry_out(demo, motion)))
 
 
 def _carry_out(demo: DemoLoop, motion: Motion) -> Json:
@@ -91,7 +91,7 @@ def _carry_out(demo: DemoLoop, motion: Motion) -> Json:
         case Drop(onto):
             demo.drop(chess.parse_square(onto) if onto else None)
         case Play(hands):
-            demo.play(read_games(OPERA_GAME), habits_of(hands), speed=1.5)
+            demo.play(read_games(OPERA_GAME), habits_of(hands), speed=1.5, alone=True)
         case Stop():
             demo.stop_hands()
         case SetUp():

@@ -18,7 +18,7 @@ import msgspec
 from boardctl import files
 from boardctl.errors import BoardctlError
 
-Role = Literal["spectator", "player", "arbiter"]
+Role = Literal["spectator", "collector", "player", "arbiter"]
 T = TypeVar("T")
 
 CODE_SECONDS = 600

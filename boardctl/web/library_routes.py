@@ -12,19 +12,27 @@ from typing import Literal
 import msgspec
 from aiohttp import web
 
-from boardctl import files
 from boardctl.game.commands import Tags
 from boardctl.notation import Game, NotationError, read_each
 from boardctl.recorder.folder import number_of
-from boardctl.web.access import device_of
-from boardctl.web.context import CONTEXT, ApiError, download, json_response, pdf_response, read_json, wording_of
+from boardctl.web.access import device_of, for_collectors
+from boardctl.web.context import (
+    CONTEXT,
+    ApiError,
+    download,
+    json_response,
+    pdf_response,
+    read_json,
+    read_upload,
+    wording_of,
+)
 from boardctl.web.sheets import stored_view
 
 log = logging.getLogger(__name__)
 routes = web.RouteTableDef()
 
 PAGE_SIZE = 50
-MAX_IMPORT_BYTES, MAX_IMPORT_GAMES = files.MEGABYTE, 500
+MAX_IMPORT_GAMES = 500
 _GAME = r"/api/games/{number:\d{1,9}}"
 _PGN = "application/x-chess-pgn; charset=utf-8"
 
@@ -34,6 +42,11 @@ class _Amendment(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True)
     result: Literal["1-0", "0-1", "1/2-1/2", "*"] | None = None
 
 
+class _RoundQuery(msgspec.Struct):
+    date: datetime.date | None = None
+    first: int | None = None
+
+
 @routes.get("/api/games")
 async def list_games(request: web.Request) -> web.Response:
     words, offset = request.query.get("q", ""), request.query.get("offset", "0")
@@ -41,6 +54,16 @@ async def list_games(request: web.Request) -> web.Response:
         raise ApiError(400, "`q` takes up to 200 characters, and `offset` a whole number.")
     games = await asyncio.to_thread(request.app[CONTEXT].library.search, words)
     return json_response({"total": len(games), "games": games[int(offset) : int(offset) + PAGE_SIZE]})
+
+
+@routes.get("/api/round")
+@for_collectors
+async def recent_games(request: web.Request) -> web.Response:
+    try:
+        asked = msgspec.convert(dict(request.query), _RoundQuery, strict=False)
+    except msgspec.ValidationError as error:
+        raise ApiError(400, f"That request is not valid: {error}.") from None
+    return json_response(await asyncio.to_thread(request.app[CONTEXT].library.recent, asked.date, asked.first))
 
 
 @routes.get("/api/games.pgn")
@@ -78,20 +101,16 @@ async def one_pdf(request: web.Request) -> web.Response:
 async def import_games(request: web.Request) -> web.Response:
     """The body is games in any notation. Those that can be read are added, and the others explained."""
     context, lang = request.app[CONTEXT], wording_of(request).lang
-    too_much = f"Import at most {MAX_IMPORT_GAMES} games and 1 MB at a time."
-    try:
-        data = await request.clone(client_max_size=MAX_IMPORT_BYTES).read()
-    except web.HTTPRequestEntityTooLarge:
-        raise ApiError(413, too_much) from None
+    text = await read_upload(request)
 
     def read() -> list[Game | NotationError]:
-        return list(islice(read_each(io.StringIO(files.decode(data, "That"), None), lang), MAX_IMPORT_GAMES + 1))
+        return list(islice(read_each(io.StringIO(text, None), lang), MAX_IMPORT_GAMES + 1))
 
     found = await asyncio.to_thread(read)
     if len(found) > MAX_IMPORT_GAMES:
-        raise ApiError(413, too_much)
-    games, today = [game for game in found if isinstance(game, Game)], datetime.date.today().isoformat()
-    stems = await context.on_controller(lambda: [context.loop.controller.recorder.claim_stem(today) for _ in games])
+        raise ApiError(413, f"Import at most {MAX_IMPORT_GAMES} games at a time.")
+    games, controller = [game for game in found if isinstance(game, Game)], context.seat.controller
+    stems = await context.seat.do(lambda: [controller.recorder.claim_stem(controller.calendar.today()) for _ in games])
     for stem, game in zip(stems, games, strict=True):
         await asyncio.to_thread(context.library.add, stem, game)
     errors = [str(error) for error in found if isinstance(error, NotationError)]

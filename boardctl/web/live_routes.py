@@ -38,7 +38,8 @@ def _state(request: web.Request) -> dict[str, bytes] | None:
         return None
     you = {"id": device.id, "role": device.role, "may_change": may_change(request, device)}
     you["pairing"] = context.config.listen == "network"
-    return context.feed.encoded(wording_of(request)) | {"you": msgspec.json.encode(you)}
+    hidden = {"ways": b"null"} if device.role in ("spectator", "collector") else {}
+    return context.feed.encoded(wording_of(request)) | hidden | {"you": msgspec.json.encode(you)}
 
 
 def _joined(parts: dict[str, bytes]) -> dict[str, msgspec.Raw]:
@@ -68,30 +69,30 @@ async def live_pdf(request: web.Request) -> web.Response:
 @for_spectators
 async def stream(request: web.Request) -> web.WebSocketResponse:
     wording_of(request)  # refused now, while an answer can still say why
-    watchers = request.app[CONTEXT].feed.watchers
-    if len(watchers) >= MAX_VIEWERS:
+    feed = request.app[CONTEXT].feed
+    if feed.viewers >= MAX_VIEWERS:
         raise ApiError(503, f"The board already has {MAX_VIEWERS} viewers.")
     socket = web.WebSocketResponse(heartbeat=_HEARTBEAT_S, max_msg_size=MAX_MESSAGE_BYTES, compress=False, timeout=1)
-    watchers.add(changed := asyncio.Event())
+    feed.viewers += 1
     try:
         await socket.prepare(request)
-        sending = asyncio.create_task(_send_changes(request, socket, changed))
+        sending = asyncio.create_task(_send_changes(request, socket))
         try:
             async for _ in socket:  # reading answers pings, and notices the close
                 pass
         finally:
             sending.cancel()
     finally:
-        watchers.discard(changed)
+        feed.viewers -= 1
     return socket
 
 
-async def _send_changes(request: web.Request, socket: web.WebSocketResponse, changed: asyncio.Event) -> None:
+async def _send_changes(request: web.Request, socket: web.WebSocketResponse) -> None:
+    watch = request.app[CONTEXT].feed.watch
     sent: dict[str, bytes] = {}
     sent_s = 0.0
     try:
-        while (parts := _state(request)) is not None:
-            changed.clear()
+        while (seen := watch.value) and (parts := _state(request)) is not None:
             news = {name: data for name, data in parts.items() if sent.get(name) != data}
             if news or time.monotonic() - sent_s > _SIGN_OF_LIFE_S:
                 async with asyncio.timeout(STALLED_S):
@@ -99,7 +100,7 @@ async def _send_changes(request: web.Request, socket: web.WebSocketResponse, cha
                 sent, sent_s = parts, time.monotonic()
             with suppress(TimeoutError):
                 async with asyncio.timeout(_RECHECK_S):
-                    await changed.wait()
+                    await watch.past(seen)
         await socket.close(code=_REVOKED)
     except (TimeoutError, ConnectionError):
         if request.transport:
@@ -110,10 +111,10 @@ async def _send_changes(request: web.Request, socket: web.WebSocketResponse, cha
 async def command(request: web.Request) -> web.Response:
     context, device = request.app[CONTEXT], device_of(request)
     said: commands.Command = await read_json(request, commands.Command)
-    if isinstance(said, commands.Configure):
-        raise ApiError(400, "Settings are changed at /api/settings.")
-    await context.on_controller(lambda: context.loop.controller.say(context.loop.now_ms(), said))
-    if device and context.loop.controller.session.settings.competition:
+    if isinstance(said, commands.Configure | commands.SetStudy):
+        raise ApiError(400, "Settings are changed at /api/settings, and a study is loaded at /api/study.")
+    await context.seat.say(said)
+    if device and context.seat.controller.session.settings.competition:
         log.warning("%r said %s", device.name, msgspec.json.encode(said).decode())
     return json_response()
 
@@ -122,14 +123,8 @@ async def command(request: web.Request) -> web.Response:
 async def settings(request: web.Request) -> web.Response:
     context = request.app[CONTEXT]
     chosen: Preferences = await read_json(request, Preferences)
-
-    def prefer() -> None:
-        context.loop.controller.tick(context.loop.now_ms())
-        context.loop.controller.prefer(chosen)
-        context.loop.controller.tick(context.loop.now_ms())
-
     async with request.app[SAVING]:
-        await context.on_controller(prefer)
+        await context.seat.change(lambda: context.seat.controller.prefer(chosen))
         await asyncio.to_thread(context.preferences.save, chosen)
     return json_response()
 

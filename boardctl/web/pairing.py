@@ -34,6 +34,8 @@ Name = Annotated[str, msgspec.Meta(max_length=60)]
 class _ByCode(msgspec.Struct, forbid_unknown_fields=True):
     code: Annotated[str, msgspec.Meta(max_length=20)]
     name: Name = ""
+    collector: bool = False
+    """It wants no more than to read, whatever the code would allow."""
 
 
 class _AtBoard(msgspec.Struct, forbid_unknown_fields=True):
@@ -76,7 +78,7 @@ async def pair_by_code(request: web.Request) -> web.Response:
     role = request.app[CONTEXT].devices.redeem(asked.code)
     if role is None:
         raise ApiError(403, "That code is wrong, used or over ten minutes old; `boardctl pair` makes a new one.")
-    return await _admit(request, asked.name, role)
+    return await _admit(request, asked.name, "collector" if asked.collector and role != "spectator" else role)
 
 
 @routes.post("/api/pair/board")
@@ -90,14 +92,14 @@ async def ask_for_challenge(request: web.Request) -> web.Response:
 
     def choose() -> tuple[list[chess.Square], int]:
         # Only between games: it would disturb one, and tell a stranger where the pieces are.
-        game = context.loop.controller.session.game
+        game = context.seat.controller.session.game
         if not game or game.started or (game.first.occupied & chess.Board().occupied).bit_count() < 30:
             raise ApiError(409, "Set up the pieces first; pairing at the board works between games.")
         # With White at either end, both these and their opposites must be there to lift.
         standing = game.first.occupied & chess.rotate_180(game.first.occupied)
-        return secrets.SystemRandom().sample(squares(standing), CHALLENGE_LIFTS), context.loop.now_ms()
+        return secrets.SystemRandom().sample(squares(standing), CHALLENGE_LIFTS), context.seat.loop.now_ms()
 
-    chosen, ms = await context.on_controller(choose)
+    chosen, ms = await context.seat.do(choose)
     key = secrets.token_urlsafe(16)
     attempts.challenges[key] = _Challenge(
         chosen, ms, time.monotonic(), asked.name, "arbiter" if asked.arbiter else "player"
@@ -112,7 +114,7 @@ async def check_challenge(request: web.Request) -> web.Response:
     challenge = challenges.get(key)
     if challenge is None or time.monotonic() - challenge.made_s > CHALLENGE_S:
         raise ApiError(410, "That took over two minutes; start again.")
-    met = await context.on_controller(lambda: _is_met(challenge, context.loop.controller.session))
+    met = await context.seat.do(lambda: _is_met(challenge, context.seat.controller.session))
     if not met or challenges.pop(key, None) is None:
         return json_response({"paired": False})
     if challenge.role == "arbiter":

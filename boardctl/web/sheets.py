@@ -101,6 +101,7 @@ def _move(board: chess.Board, move: chess.Move, san: str) -> Json:
 def _entry_view(entry: Entry, wording: Wording) -> Json:
     return _ply_view(entry.ply, wording) | {
         "seconds": entry.seconds,
+        "clock": entry.clock_ms and entry.clock_ms / 1000,
         "assumed": entry.assumed,
         "uncertain": entry.uncertain,
         "rivals": entry.rivals,

@@ -10,7 +10,7 @@ import chess
 import pytest
 from msgspec.structs import replace
 
-from boardctl import config, controller
+from boardctl import config, dates
 from boardctl.hardware.board import open_hardware
 from boardctl.mock import Hands, MockBoard, emulate
 from boardctl.mock.games import famous_game, made_up_game
@@ -172,7 +172,7 @@ def test_a_clock_that_jumps_changes_no_game(board, monkeypatch):
 
     board.play("e4")
     before = games_in(board.saved[0])[0].headers["Date"]
-    monkeypatch.setattr(controller.datetime, "date", Date)
+    monkeypatch.setattr(dates.datetime, "date", Date)
     board.play("e5 Nf3")
     board.set_up()
     board.play("d4")

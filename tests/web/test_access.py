@@ -4,7 +4,7 @@ import time
 import pytest
 
 from boardctl import config
-from boardctl.web import devices, server
+from boardctl.web import address, devices
 from boardctl.web.app import make_app
 
 COMPETITION = {"settings": {"preset": "competition"}, "brightness": 0.4}
@@ -16,27 +16,27 @@ def opened(make_site):
     return make_site(listen="network")
 
 
-def private_routes(site):
-    app = make_app(site.loop, config.parse(config.reference_text().replace('"loopback" ', '"network"'), "test"))
+def private_routes():
+    app = make_app(config.WebConfig(listen="network"))
     found = [(route.method, route.resource.canonical) for route in app.router.routes() if route.method != "HEAD"]
     assert len(found) > 15
     return [(method, path.format(number=1, ply=1, id="x")) for method, path in found if path not in PUBLIC]
 
 
 def test_by_default_it_listens_on_loopback_only():
-    with server.listen(config.reference().on_port(0).web) as listener:
+    with address.listen(config.reference().on_port(0).web) as listener:
         assert listener.getsockname()[0] == "127.0.0.1"
 
 
 def test_an_unpaired_device_sees_and_does_nothing(opened):
-    for method, path in private_routes(opened):
+    for method, path in private_routes():
         assert opened.ask(method, path, token="guess")[0] == 401, path
     assert "<title>" in opened.get("/")
 
 
 def test_spectators_watch_the_live_game_and_nothing_else(make_site):
     site = make_site(listen="network", spectators=True)
-    allowed = {path for method, path in private_routes(site) if site.ask(method, path)[0] != 403}
+    allowed = {path for method, path in private_routes() if site.ask(method, path)[0] != 403}
     assert allowed == {"/api/state", "/api/ws", "/live.pgn"}
 
 
@@ -44,7 +44,7 @@ def test_spectators_watch_the_live_game_and_nothing_else(make_site):
 def test_hosts_and_origins(make_site, listen):
     site = make_site(listen=listen, names=["Board.Club.example"])
     site.token = site.pair("player")
-    for host in ("localhost", "127.0.0.1", "[::1]", server.local_name(), socket.gethostname(), "board.club.example"):
+    for host in ("localhost", "127.0.0.1", "[::1]", address.local_name(), socket.gethostname(), "board.club.example"):
         own = f"{host}:{site.port}"
         assert site.ask("POST", "/api/command", {"do": "adjust"}, Host=own, Origin=f"http://{own}")[0] == 200
     for host in ("elsewhere.example", "localhost.elsewhere.example", "192.0.2.1", "other.local", ""):
@@ -118,8 +118,8 @@ def test_in_a_competition_only_the_arbiter_changes_anything_and_it_is_logged(ope
     player, arbiter = opened.pair("player"), opened.pair("arbiter")
     assert opened.ask("PUT", "/api/settings", COMPETITION, token=arbiter)[0] == 200
     opened.play("e4 e5")
-    for method, path in private_routes(opened):
-        assert method == "GET" or opened.ask(method, path, token=player)[0] == 403, path
+    for method, path in private_routes():
+        assert method == "GET" or path == "/api/date" or opened.ask(method, path, token=player)[0] == 403, path
     assert opened.say("correct", arbiter, ply=2, move="e6") == 200
     assert "Corrected from e5." in " ".join(opened.get("/live.pgn", token=player).split())
     assert """'a arbiter' said {"do":"correct","ply":2,"move":"e6"}""" in caplog.text

@@ -140,7 +140,7 @@ def with_session(test):
 def test_the_stream_sends_everything_and_then_only_changes(site):
     async def test(session):
         async with session.ws_connect(site.url + "api/ws") as stream:
-            assert set(await stream.receive_json()) == {"board", "game", "table", "you"}
+            assert set(await stream.receive_json()) == {"board", "clock", "game", "table", "ways", "you"}
             site.play("e4")
             while not (news := await stream.receive_json()).get("game", {}).get("moves"):
                 assert "you" not in news

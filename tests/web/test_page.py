@@ -6,29 +6,11 @@ from pathlib import Path
 
 import chess
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.support import BOARDCTL, FOOLS_MATE, games_in, program, sans
 
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1200, "height": 800}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    executable = program("chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable, args=["--disable-background-networking"])
-
-
-@pytest.fixture
-def page(browser):
-    with browser.new_context(viewport=DESKTOP) as context:
-        page, problems = context.new_page(), []
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("console", lambda message: "Content Security Policy" in message.text and problems.append(message.text))
-        page.on("request", lambda request: "//127.0.0.1:" in request.url or problems.append(request.url))
-        yield page
-        assert problems == []
 
 
 def square(page, name):

@@ -3,6 +3,7 @@ import { Board, piecesOf } from "./board.js";
 import { wording } from "./device.js";
 import { ask, byId, el, field, known, nameFields, select, setText } from "./dom.js";
 import { inWords, resultText, showSheet } from "./sheet.js";
+import { study } from "./ways.js";
 
 const RESULTS = [["1-0", "White won"], ["0-1", "Black won"], ["1/2-1/2", "Drawn"], ["*", "Not known"]];
 const board = new Board(byId("past-board"), "Board");
@@ -73,6 +74,7 @@ export async function showGame(number) {
   byId("past-pgn").href = `${path}.pgn`;
   byId("past-pdf").href = `${path}.pdf?${wording}`;
   byId("past-journal").href = `${path}.journal`;
+  byId("study-past").onclick = async () => study(await (await fetch(`${path}.pgn`)).blob());
   byId("first").onclick = () => step(0);
   byId("previous").onclick = () => step(current - 1);
   byId("next").onclick = () => step(current + 1);

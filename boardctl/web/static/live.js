@@ -1,4 +1,5 @@
 import { Board, picture, pieceName, piecesOf, sideOf } from "./board.js";
+import { setUpClock, showClock, showClockControls } from "./clock.js";
 import { correct, setUpControls, showControls, showQuestion } from "./controls.js";
 import { speak, wording } from "./device.js";
 import { byId, el, known, setText, title } from "./dom.js";
@@ -12,6 +13,7 @@ let lastSaid;
 
 export function setUpLive(state) {
   setUpControls(state);
+  setUpClock(state);
   byId("live-pdf").href = `/live.pdf?${wording}`;
   byId("flip").onclick = () => {
     flipped = !flipped;
@@ -21,28 +23,31 @@ export function setUpLive(state) {
 
 export function showLive(state, news) {
   const { game, you } = state;
-  const { lights, turned, prompt, notices } = state.board;
+  const { lights, turned, prompt, notices, placing } = state.board;
   board.layOut(flipped);
   if (state.table) {
     table ??= new VirtualTable(board);
     table.show(state.table, turned ? {} : lights);
   } else {
-    board.show(game ? piecesOf(game.fen) : {}, lights);
+    board.show(placing || game ? piecesOf(placing ?? game.fen) : {}, lights);
   }
   setText(byId("prompt"), prompt);
-  const others = notices.filter((notice) => notice !== prompt);
-  if (byId("notices").textContent !== others.join("")) byId("notices").replaceChildren(...others.map((text) => el("li", {}, text)));
-  if (!(news.game !== undefined || news.board || news.you)) return;
-
+  showNotices(byId("notices"), notices.filter((notice) => notice !== prompt));
+  showNotices(byId("ways-notices"), notices);
   const whiteIsFar = flipped !== Boolean(state.table && turned);
+  showClock(byId("far-clock"), whiteIsFar ? "white" : "black", state);
+  showClock(byId("near-clock"), whiteIsFar ? "black" : "white", state);
+  showClockControls(state.clock);
+  if (!(news.game !== undefined || news.board || news.you || news.ways)) return;
+
   showPlayer(byId("far-player"), whiteIsFar ? "white" : "black", state);
   showPlayer(byId("near-player"), whiteIsFar ? "black" : "white", state);
   showControls(state);
+  const mayCorrect = you.may_change && game && !game.closed;
+  showQuestion(mayCorrect ? game : null, state.board.question);
   if (news.game !== undefined || news.you) {
     const shown = game ?? { moves: [], result: "*" };
-    const mayCorrect = you.may_change && game && !game.closed;
     showSheet(byId("live-sheet"), shown, shown.moves.length, mayCorrect && ((ply) => correct(game, ply)));
-    showQuestion(mayCorrect ? game : null);
     const last = shown.moves.at(-1);
     const said = last ? inWords(last) : "";
     if (said !== lastSaid && lastSaid !== undefined) speak(last?.words);
@@ -50,6 +55,10 @@ export function showLive(state, news) {
     setText(byId("announce"), said);
     setText(byId("stage"), (last && game.stage) ?? "");
   }
+}
+
+function showNotices(root, notices) {
+  if (root.textContent !== notices.join("")) root.replaceChildren(...notices.map((text) => el("li", {}, text)));
 }
 
 function showPlayer(root, side, { game, board: { tags } }) {

@@ -1,13 +1,15 @@
 import { follow } from "./api.js";
-import { byId, setAttribute } from "./dom.js";
+import { byId, setAttribute, setText } from "./dom.js";
 import { showGame, showLibrary } from "./library.js";
 import { setUpLive, showLive } from "./live.js";
 import { showPairing } from "./pair.js";
 import { showDevices, showSettings } from "./settings.js";
+import { showWays } from "./ways.js";
 
 const state = {};
 const PAGES = {
   live: () => showLive(state, state),
+  ways: () => setText(byId("ways-said"), ""),
   library: () => showLibrary(),
   game: showGame,
   settings: () => showDevices(state.you),
@@ -28,12 +30,13 @@ function route() {
 
 function onNews(news) {
   const first = !document.querySelector(".page:not([hidden])");
-  document.body.classList.toggle("spectator", state.you.role === "spectator");
+  document.body.classList.toggle("spectator", !state.ways);
   document.body.classList.toggle("read-only", !state.you.may_change);
   byId("pair-link").hidden = state.you.may_change || !state.you.pairing;
   if (first) route();
   showLive(state, news);
   showSettings(state);
+  showWays(state, news);
 }
 
 function onUnpaired() {

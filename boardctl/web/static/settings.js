@@ -13,16 +13,19 @@ byId("aids").append(
   ...SIDES.map((side) => field(`Touch-move for ${title(side)}`, select(`${side}_touch_move`, TOUCH_MOVE))),
 );
 
+form.onsubmit = (event) => event.preventDefault();
 form.onchange = () => {
+  if (!form.reportValidity()) return;
   const aids = (side) => ({
     hints: JSON.parse(fields[`${side}_hints`].value || "null"),
     touch_move: fields[`${side}_touch_move`].value || null,
   });
-  const settings = { preset: fields.preset.value, white: aids("white"), black: aids("black") };
+  const settle_seconds = Number(fields.settle_seconds.value);
+  const settings = { preset: fields.preset.value, white: aids("white"), black: aids("black"), settle_seconds };
   request("PUT", "/api/settings", { settings, brightness: Number(fields.brightness.value) });
 };
 
-export function showSettings({ board: { settings, brightness }, you }) {
+export function showSettings({ board: { settings, brightness, settle_seconds }, you }) {
   byId("settings-fields").disabled = !you.may_change;
   // Only news is put in the form, which someone may be using.
   const news = JSON.stringify([settings, brightness]);
@@ -30,6 +33,7 @@ export function showSettings({ board: { settings, brightness }, you }) {
   shown = news;
   fields.preset.value = settings.preset ?? "home";
   fields.brightness.value = brightness;
+  fields.settle_seconds.value = settle_seconds;
   byId("aids").disabled = settings.preset === "competition";
   for (const side of SIDES) {
     for (const aid of ["hints", "touch_move"]) fields[`${side}_${aid}`].value = settings[side]?.[aid] ?? settings[aid] ?? "";

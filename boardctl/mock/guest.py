@@ -1,0 +1,82 @@
+"""A simulated player who has a partner: plays one side, makes the moves that are lit, and answers when asked."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+import chess
+
+from boardctl.controller import Controller
+from boardctl.game.game import Game
+from boardctl.game.online import Online
+from boardctl.game.partners import Study
+from boardctl.game.settling import Question
+from boardctl.mock.hands import Hands
+
+_LOOK_AGAIN_MS = 250
+_PATIENCE_MS = 10_000
+"""If the board has made nothing of a move by then, the player puts it back."""
+
+
+class Guest:
+    def __init__(self, controller: Controller, hands: Hands, moves: list[chess.Move]) -> None:
+        """Where one of `moves` no longer fits, the hands make one up. After the last, the player stops."""
+        self.meant: dict[int, chess.Move] = {}
+        """The player's own moves, by the number of plies before each."""
+        self.asked: Counter[str] = Counter()
+        """How often the board asked, by kind: a question, a nudge or a promotion."""
+        self._controller, self._hands, self._moves = controller, hands, moves
+        self._game = controller.session.game
+        self._acted_ms = hands.ms
+
+    @property
+    def kept_waiting(self) -> bool:
+        """The partner has a settled position to answer."""
+        game, settler = self._game, self._controller.settler
+        if game is None or settler is None or settler.line is not game.tracker.line or game.ending:
+            return False
+        partner, line = game.partner, game.tracker.line
+        return not (isinstance(partner, Online) and partner.state.result) and partner.is_awaited(line)
+
+    def act(self) -> bool:
+        """Has the hands do the next thing, or let a moment pass. False when the game is over."""
+        game, hands, settler = self._game, self._hands, self._controller.settler
+        if game is None or game.closed:
+            return False
+        hands.wait_until(self._controller.ms)
+        line, partner = game.tracker.line, game.partner
+        followed = line.position.key == hands.position.key
+        if settler and settler.question:
+            self._answer(game, settler.question)
+        elif (stray := partner.astray(line)) and followed:
+            hands.go_back_to(line.before.position if stray.parent else line.position)
+        elif not followed and hands.ms - self._acted_ms > _PATIENCE_MS:
+            hands.go_back_to(line.position)
+        elif followed and (move := partner.expected.get(line.key)):
+            hands.play([move])
+        elif followed and (game.ending or isinstance(partner, Study) or self._is_called_off()):
+            return False
+        elif followed and line.position.board.turn != partner.side:
+            if line.depth >= len(self._moves):
+                return False
+            self.meant[line.depth] = hands.play([self._moves[line.depth]]).moves[0]
+        else:
+            hands.wait_until(hands.ms + _LOOK_AGAIN_MS)
+            return True
+        self._acted_ms = hands.ms
+        return True
+
+    def _is_called_off(self) -> bool:
+        return (
+            self._game is not None and isinstance(self._game.partner, Online) and bool(self._game.partner.state.result)
+        )
+
+    def _answer(self, game: Game, question: Question) -> None:
+        hands = self._hands
+        if hands.last_move.promotion and isinstance(game.partner, Online):
+            self.asked["promotion"] += 1
+            hands.choose_promotion()
+        else:
+            self.asked["nudge" if question.off_centre else "question"] += 1
+            hands.tap_last_move()
+        hands.wait_until(hands.ms + round(1000 * game.settings.settle_seconds) + _LOOK_AGAIN_MS)

@@ -1,0 +1,94 @@
+"""Choosing how to play: what needs more than a command."""
+
+from __future__ import annotations
+
+import asyncio
+import datetime
+import secrets
+from typing import Annotated
+
+import msgspec
+from aiohttp import web
+
+from boardctl.errors import RefusedError
+from boardctl.game import choosing
+from boardctl.game.commands import Tags
+from boardctl.links.lichess.lobby import Request
+from boardctl.web.access import for_any_player
+from boardctl.web.context import CONTEXT, json_response, read_json, read_upload, wording_of
+
+routes = web.RouteTableDef()
+
+
+class _Start(msgspec.Struct, forbid_unknown_fields=True):
+    start: Annotated[str, msgspec.Meta(max_length=200)]
+
+
+class _Switch(msgspec.Struct, forbid_unknown_fields=True):
+    on: bool
+
+
+class _Date(msgspec.Struct, forbid_unknown_fields=True):
+    now: Annotated[datetime.datetime, msgspec.Meta(tz=False)]
+
+    def __post_init__(self) -> None:
+        if not 2020 <= self.now.year < 2200:
+            raise ValueError("That is not today")
+
+
+@routes.put("/api/start")
+async def choose_start(request: web.Request) -> web.Response:
+    asked: _Start = await read_json(request, _Start)
+    await request.app[CONTEXT].seat.say(choosing.start_from(asked.start, secrets.randbelow))
+    return json_response()
+
+
+@routes.put("/api/study")
+async def choose_study(request: web.Request) -> web.Response:
+    """The body is a game in any notation."""
+    study = await asyncio.to_thread(choosing.study_from, await read_upload(request), wording_of(request).lang)
+    await request.app[CONTEXT].seat.say(study)
+    return json_response()
+
+
+@routes.put("/api/pairings")
+async def plan_pairings(request: web.Request) -> web.Response:
+    seat = request.app[CONTEXT].seat
+    pairings = await read_json(request, Annotated[list[Tags], msgspec.Meta(max_length=choosing.MAX_PAIRINGS)])
+    await seat.change(lambda: seat.controller.agenda.plan(pairings))
+    return json_response()
+
+
+@routes.put("/api/date")
+@for_any_player
+async def tell_date(request: web.Request) -> web.Response:
+    seat = request.app[CONTEXT].seat
+    told: _Date = await read_json(request, _Date)
+
+    def tell() -> None:
+        if seat.controller.calendar.today() is None:
+            seat.controller.calendar.tell(told.now)
+
+    await seat.change(tell)
+    return json_response()
+
+
+@routes.put("/api/lichess")
+async def switch_lichess(request: web.Request) -> web.Response:
+    seat = request.app[CONTEXT].seat
+    switch: _Switch = await read_json(request, _Switch)
+
+    def set_switch() -> None:
+        meeting = seat.controller.session.ways.online
+        if meeting and not meeting.state.result and not switch.on:
+            raise RefusedError("An online game is being played; finish it first.")
+        seat.controller.agenda.lichess = switch.on
+
+    await seat.change(set_switch)
+    return json_response()
+
+
+@routes.post("/api/lichess")
+async def ask_lichess(request: web.Request) -> web.Response:
+    await request.app[CONTEXT].lichess.lobby.ask(await read_json(request, Request))
+    return json_response()
