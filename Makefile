@@ -16,8 +16,7 @@ check: .venv/installed
 	$(BIN)/lint-imports
 
 bench: .venv/installed
-	$(BIN)/python -m benchmarks.accuracy
-	$(BIN)/python -m benchmarks.speed
+	for name in accuracy online live process commands soak; do $(BIN)/python -m benchmarks.$$name || exit; done
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -13,6 +13,7 @@ from pathlib import Path
 import chess
 import chess.pgn
 
+from benchmarks.common import percentile
 from boardctl import files, notation
 from boardctl.game.endings import automatic_ending
 from boardctl.game.scoresheet import segments
@@ -117,10 +118,6 @@ def measure(kind: str, count: int, seed: int, source: Path | None, keep: Path | 
         judge(tally, replay_trace(text), played, result, f"{kind}-{number}")
         tally.cpu_s += time_readings(text)
     return tally
-
-
-def percentile(values: list[float] | list[int], share: float) -> float:
-    return sorted(values)[int(share * (len(values) - 1))] if values else float("nan")
 
 
 def main() -> None:

@@ -15,7 +15,8 @@ import chess
 import chess.pgn
 import msgspec
 
-from boardctl import config, files, notation, program
+from benchmarks.common import in_thread
+from boardctl import config, files, notation
 from boardctl.config.links import LichessConfig
 from boardctl.game.settings import Settings
 from boardctl.inference.sensors import Reading
@@ -89,15 +90,11 @@ def measure(games: int, seed: int, kind: str, delay_s: float, source: Path | Non
         settings = msgspec.structs.replace(config.reference(), lichess=LichessConfig(lichess.url))
         with MockBoard(folder, settings, settings=Settings(settle_seconds=delay_s)) as board:
             loop, board.controller.agenda.lichess = DemoLoop(board, seed), True
-            with program.surrounded(loop, settings, None):
-                thread = threading.Thread(target=loop.run, daemon=True)
-                thread.start()
+            with in_thread(loop, settings):
                 for _ in range(games):
                     game = real and chess.pgn.read_game(io.StringIO(notation.write_game(rng.choice(real))))
                     moves = list((game or made_up_game(rng, rng.randint(40, 120))).mainline_moves())
                     tally += play_one(loop, lichess, moves, kind, rng)
-                loop.stop()
-                thread.join()
     return tally
 
 

@@ -26,6 +26,7 @@ REFERENCE = config.reference_text()
         ("a3 b3", "a3", "needs 16 entries"),
         ("a3 b3", "a3 j3", "`j3` in `pins` is not a square"),
         ("# [buttons]", "[buttons]\nundo = 5", "Cannot use 'undo'; use adjust, draw"),
+        ("# [buttons]", "[buttons]\nhint = 37", "`buttons.hint` is 37; give the GPIO number"),
         ("# [buttons]", "[buttons]\ndraw = 10", "`buttons.draw` is GPIO 10, which SPI already uses"),
         (" 0  1  2", " 0  0  2", "`map` has LED 0 twice"),
         (" 0  1  2", " 0  1", "`map` needs 8 x 8 entries"),

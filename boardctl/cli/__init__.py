@@ -1,35 +1,48 @@
-"""The `boardctl` command. Each command imports what it needs when called: start-up is slow on a Pi Zero."""
+"""The `boardctl` command. Only the chosen command's module is loaded: start-up is slow on a Pi Zero."""
 
 import sys
+from importlib import import_module
 
-import typer
+import click
 
-from boardctl.cli import collect, convert, demo, doctor, games, lichess, pair, replay, run, setup
 from boardctl.errors import BoardctlError
 
-app = typer.Typer(
-    help="A controller for home-built sensor chessboards.",
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-)
-app.command()(run.run)
-app.command()(demo.demo)
-app.command()(setup.setup)
-app.command()(doctor.doctor)
-app.command()(replay.replay)
-app.command()(convert.convert)
-app.command()(convert.scoresheet)
-app.command()(pair.pair)
-app.command()(collect.collect)
-app.command()(lichess.lichess)
-app.add_typer(games.app, name="games")
+_COMMANDS = {
+    "run": "Record games on the configured board, and serve the page.",
+    "demo": "The same on an emulated board, in the browser.",
+    "setup": "Learn how the board is wired, and write its config.",
+    "doctor": "Find faults in the wiring.",
+    "pair": "Let a phone use the page.",
+    "games": "List, show, export and mend recorded games.",
+    "collect": "Keep several boards' games as one live round.",
+    "lichess": "Store your Lichess token.",
+    "replay": "Turn sensor traces or journals into PGN.",
+    "convert": "Turn any notation into any other.",
+    "scoresheet": "Print games as tournament scoresheets.",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name) if cmd_name in _COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_COMMANDS.items()))
+
+
+@click.group(cls=_Commands)
+@click.version_option(package_name="boardctl")
+def boardctl() -> None:
+    """A controller for home-built sensor chessboards."""
 
 
 def main() -> None:
     try:
-        app(prog_name="boardctl")
+        boardctl(prog_name="boardctl")
     except BoardctlError as error:
         sys.exit(str(error))
     except OSError as error:

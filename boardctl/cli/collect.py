@@ -1,61 +1,74 @@
 """`boardctl collect`"""
 
+import asyncio
+import datetime
 import logging
+import re
+import signal
+import socket
+from contextlib import AsyncExitStack, aclosing
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Literal
 
-import typer
+import click
 
 from boardctl.cli import options, ways
+from boardctl.config import WebConfig
+from boardctl.config.links import LichessConfig
+from boardctl.links.collector import Address, Collector
+from boardctl.links.lichess import broadcast as broadcasting
+from boardctl.links.lichess import token
+from boardctl.links.lichess.api import Api
+from boardctl.seat import first_of
+from boardctl.web import address
+from boardctl.web.round import serve_round
 
 log = logging.getLogger(__name__)
 
 
+@click.command()
+@click.argument("boards", metavar="BOARD...", nargs=-1, required=True)
+@click.option("--out", "-o", type=Path, metavar="FILE", help="The live PGN; round-DATE.pgn by default.")
+@click.option("--round", "number", default="", metavar="N", help="Only games with this Round tag.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8065, metavar="N", help="For its URL; 0 picks a free one."
+)
+@click.option(
+    "--listen", type=click.Choice(["loopback", "network", "off"]), default="loopback", help="Who can read it."
+)
+@ways.broadcast
+@options.config
+@options.data
 def collect(
-    boards: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="BOARD...", help="Addresses; the first time, as `boardctl pair --role collector` gives."
-        ),
-    ],
-    out: Annotated[
-        Path | None, typer.Option("--out", "-o", metavar="FILE", help="The live PGN; round-DATE.pgn by default.")
-    ] = None,
-    number: Annotated[str, typer.Option("--round", metavar="N", help="Only games with this Round tag.")] = "",
-    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="For its URL; 0 picks a free one.")] = 8065,
-    listen: Annotated[Literal["loopback", "network", "off"], typer.Option(help="Who can read that URL.")] = "loopback",
-    broadcast: ways.Broadcast = None,
-    config: options.ConfigOption = None,
-    data: options.DataOption = None,
+    boards: tuple[str, ...],
+    out: Path | None,
+    number: str,
+    port: int,
+    listen: Literal["loopback", "network", "off"],
+    broadcast: str | None,
+    config: Path | None,
+    data: Path | None,
 ) -> None:
-    """Follow several boards, and keep today's games as one live PGN."""
-    import asyncio
-    import datetime
-    import re
-    import signal
-    from contextlib import AsyncExitStack, aclosing
+    """Follow several boards, and keep today's games as one live PGN.
 
-    from boardctl.config import WebConfig
-    from boardctl.links.collector import Address, Collector
-    from boardctl.links.lichess import broadcast as broadcasting
-    from boardctl.links.lichess import token
-    from boardctl.links.lichess.api import Api
-    from boardctl.seat import first_of
-    from boardctl.web import address, round
-
-    lichess, folder = (
-        ways.with_links(options.load_without_hardware(config), broadcast, None).lichess,
-        options.data_folder(data),
-    )
+    Each BOARD is an address, such as board1.local; the first time, the one that `boardctl pair --role collector` gives.
+    """
+    lichess, folder = options.load_without_hardware(config).with_links(broadcast).lichess, options.data_folder(data)
     out = out or Path("-".join(["round", str(datetime.date.today()), *re.findall(r"\w+", number)]) + ".pgn")
-    collector = Collector([Address.parse(board) for board in boards], out, number, folder)
     if lichess.broadcast:
         token.read(folder)  # so that a missing one is named at once
     options.log_to_stderr(logging.INFO)
     web = WebConfig(listen=listen, port=port)
     listener = address.listen(web) if listen != "off" else None
+    collector = Collector([Address.parse(board) for board in boards], out, number, folder)
     at = f", and at {address.page_url(web, listener.getsockname()[1])}round.pgn" if listener else ""
     print(f"The round is in {out}{at}  (Ctrl-C stops it)", flush=True)
+    asyncio.run(_run(collector, listener, listen == "network", lichess, folder))
+
+
+async def _run(
+    collector: Collector, listener: socket.socket | None, public: bool, lichess: LichessConfig, folder: Path
+) -> None:
     said = ""
 
     def report(trouble: str) -> None:
@@ -67,20 +80,18 @@ def collect(
     async def games() -> dict[str, str]:
         return collector.games
 
-    async def until_stopped() -> None:
-        stopped = asyncio.Event()
-        for signal_number in (signal.SIGINT, signal.SIGTERM):
-            asyncio.get_running_loop().add_signal_handler(signal_number, stopped.set)
-        await stopped.wait()
+    async with AsyncExitStack() as stack:
+        jobs = [_until_stopped(), collector.run()]
+        if listener:
+            jobs.append(serve_round(listener, lambda: collector.text, public=public))
+        if lichess.broadcast:
+            api = await stack.enter_async_context(aclosing(Api(lichess.url, folder)))
+            jobs.append(broadcasting.run(api, lichess.round_id, games, report))
+        await first_of(*jobs)
 
-    async def run() -> None:
-        async with AsyncExitStack() as stack:
-            jobs = [until_stopped(), collector.run()]
-            if listener:
-                jobs.append(round.serve(listener, lambda: collector.text, public=listen == "network"))
-            if lichess.broadcast:
-                api = await stack.enter_async_context(aclosing(Api(lichess.url, folder)))
-                jobs.append(broadcasting.run(api, lichess.round_id, games, report))
-            await first_of(*jobs)
 
-    asyncio.run(run())
+async def _until_stopped() -> None:
+    stopped = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, stopped.set)
+    await stopped.wait()

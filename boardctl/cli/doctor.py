@@ -2,27 +2,27 @@
 
 import sys
 from contextlib import ExitStack
-from typing import Annotated
+from pathlib import Path
 
-import typer
+import click
 
-from boardctl.cli.options import ConfigOption, DataOption, load_config, refuse_while_running
+from boardctl.cli import options
+from boardctl.cli.terminal import TerminalGuide
+from boardctl.hardware.buses import Buses
+from boardctl.hardware.leds import Leds
+from boardctl.workshop.doctor import Doctor
 
 
-def doctor(
-    quick: Annotated[bool, typer.Option("--quick", help="Only the checks that need nobody at the board.")] = False,
-    lights_off: Annotated[bool, typer.Option("--lights-off", help="Only turn the LEDs off, as after a crash.")] = False,
-    config: ConfigOption = None,
-    data: DataOption = None,
-) -> None:
+@click.command()
+@click.option("--quick", is_flag=True, help="Only the checks that need nobody at the board.")
+@click.option("--lights-off", is_flag=True, help="Only turn the LEDs off, as after a crash.")
+@options.config
+@options.data
+def doctor(quick: bool, lights_off: bool, config: Path | None, data: Path | None) -> None:
     """Find faults in the wiring, and say how to cure them."""
-    from boardctl.cli.terminal import TerminalGuide
-    from boardctl.hardware.buses import Buses
-    from boardctl.hardware.leds import Leds
-    from boardctl.workshop.doctor import Doctor
 
-    board, guide = load_config(config), TerminalGuide()
-    refuse_while_running(data)
+    board, guide = options.load_config(config), TerminalGuide()
+    options.refuse_while_running(data)
     if lights_off:
         with ExitStack() as stack:
             if board.leds:
@@ -33,4 +33,4 @@ def doctor(
         print(f"Fault: {fault}", file=sys.stderr)
     if not faults:
         guide.say("No fault found.")
-    raise typer.Exit(1 if faults else 0)
+    sys.exit(bool(faults))

@@ -1,62 +1,43 @@
 """`boardctl games`"""
 
-from __future__ import annotations
-
 import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
 
-import typer
+import click
 
-from boardctl.cli.options import DataOption, data_folder, demo_folder
+from boardctl.cli import options
 from boardctl.errors import BoardctlError
-
-if TYPE_CHECKING:
-    from boardctl.recorder.library import Library
-
-app = typer.Typer(help="List, show, export and mend recorded games.", rich_markup_mode=None)
-
-Number = Annotated[int, typer.Argument(help="The game's number in the list.")]
+from boardctl.recorder.folder import DataFolder
+from boardctl.recorder.library import Library
+from boardctl.recorder.pgn import one_line
 
 
-class Result(StrEnum):
-    WHITE = "1-0"
-    BLACK = "0-1"
-    DRAW = "1/2-1/2"
-    UNKNOWN = "*"
-
-
-def _library(context: typer.Context, data: Path | None) -> Library:
-    from boardctl.recorder.folder import DataFolder
-    from boardctl.recorder.library import Library
-
-    chosen = data or context.obj
+def _library(data: Path | None) -> Library:
+    """--data may come before the subcommand too."""
+    chosen = data or click.get_current_context().obj
     if chosen and not chosen.is_dir():
         raise BoardctlError(f"There is no folder {chosen}.")
-    return Library(DataFolder(data_folder(chosen)))
+    return Library(DataFolder(options.data_folder(chosen)))
 
 
-@app.callback(invoke_without_command=True)
-def games(context: typer.Context, data: DataOption = None) -> None:
+@click.group(invoke_without_command=True)
+@options.data
+@click.pass_context
+def games(context: click.Context, data: Path | None) -> None:
+    """List, show, export and mend recorded games."""
     context.obj = data
     if context.invoked_subcommand is None:
-        list_games(context)
+        context.invoke(list_games, words=())
 
 
-@app.command("list")
-def list_games(
-    context: typer.Context,
-    words: Annotated[
-        list[str] | None, typer.Argument(help="Only games with these in their names, date or event.")
-    ] = None,
-    data: DataOption = None,
-) -> None:
-    """List the games, oldest first. This is the default."""
-    from boardctl.recorder.pgn import one_line
+@games.command("list")
+@click.argument("words", nargs=-1)
+@options.data
+def list_games(words: tuple[str, ...], data: Path | None) -> None:
+    """List the games, oldest first: all, or those with the WORDS in their names, date or event. This is the default."""
 
-    library = _library(context, data)
-    found = library.search(" ".join(words or []))
+    library = _library(data)
+    found = library.search(" ".join(words))
     for game in reversed(found):
         remarks = ["on the board"] * game.open + ["needs a result"] * game.needs_result
         remarks += [f"{game.uncertain} uncertain"] * bool(game.uncertain)
@@ -66,25 +47,26 @@ def list_games(
             f"{one_line(game.result):7}  {', '.join(remarks)}".rstrip()
         )
     if not found:
-        hint = f" The demo's are listed by `boardctl games --data {demo_folder()}`." if demo_folder().is_dir() else ""
+        demo = options.demo_folder()
+        hint = f" The demo's are listed by `boardctl games --data {demo}`." if demo.is_dir() else ""
         print(f"No {'such ' if words else ''}games in {library.folder.path}.{'' if words else hint}", file=sys.stderr)
 
 
-@app.command()
-def show(context: typer.Context, number: Number, data: DataOption = None) -> None:
-    """Print a game's PGN."""
-    sys.stdout.write(_library(context, data).text(number))
+@games.command()
+@click.argument("number", type=int)
+@options.data
+def show(number: int, data: Path | None) -> None:
+    """Print a game's PGN, by its NUMBER in the list."""
+    sys.stdout.write(_library(data).text(number))
 
 
-@app.command()
-def export(
-    context: typer.Context,
-    numbers: Annotated[list[int] | None, typer.Argument(help="Which games; by default all.")] = None,
-    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Instead of printing.")] = None,
-    data: DataOption = None,
-) -> None:
-    """Join games into one PGN."""
-    library = _library(context, data)
+@games.command()
+@click.argument("numbers", nargs=-1, type=int)
+@click.option("--output", "-o", type=Path, metavar="FILE", help="Instead of printing.")
+@options.data
+def export(numbers: tuple[int, ...], output: Path | None, data: Path | None) -> None:
+    """Join games into one PGN; by default all."""
+    library = _library(data)
     texts = [library.text(number) for number in numbers] if numbers else library.all_texts()
     if output is None:
         sys.stdout.writelines(texts)
@@ -95,16 +77,14 @@ def export(
             file.writelines(texts)
 
 
-@app.command()
-def edit(
-    context: typer.Context,
-    number: Number,
-    white: str | None = None,
-    black: str | None = None,
-    event: str | None = None,
-    result: Result | None = None,
-    data: DataOption = None,
-) -> None:
-    """Set the names, event or result of a closed game."""
-    tags = {name: value for name, value in (("White", white), ("Black", black), ("Event", event)) if value is not None}
-    _library(context, data).amend(number, tags, result and result.value)
+@games.command()
+@click.argument("number", type=int)
+@click.option("--white")
+@click.option("--black")
+@click.option("--event")
+@click.option("--round")
+@click.option("--result", type=click.Choice(["1-0", "0-1", "1/2-1/2", "*"]))
+@options.data
+def edit(number: int, result: str | None, data: Path | None, **tags: str | None) -> None:
+    """Set the names, event, round or result of a closed game."""
+    _library(data).amend(number, {name.title(): value for name, value in tags.items() if value is not None}, result)

@@ -1,29 +1,30 @@
 """`boardctl lichess`"""
 
+import getpass
 import sys
-from typing import Annotated
+from pathlib import Path
 
-import typer
+import click
 
-from boardctl.cli.options import DataOption, data_folder
+from boardctl.cli import options
+from boardctl.links.lichess import token
 
-_NEW_TOKEN = "https://lichess.org/account/oauth/token/create?scopes[]=board:play&scopes[]=study:write"
+_NEW_TOKEN = "https://lichess.org/account/oauth/token"
 
 
-def lichess(
-    forget: Annotated[bool, typer.Option("--forget", help="Delete the stored token instead.")] = False,
-    data: DataOption = None,
-) -> None:
+@click.command()
+@click.option("--forget", is_flag=True, help="Delete the stored token instead.")
+@options.data
+def lichess(forget: bool, data: Path | None) -> None:
     """Store your Lichess token, typed or on standard input, in a file that only its owner can read."""
-    import getpass
-
-    from boardctl.links.lichess import token
 
     if forget:
-        token.path_in(data_folder(data)).unlink(missing_ok=True)
+        token.path_in(options.data_folder(data)).unlink(missing_ok=True)
         return
     if sys.stdin.isatty():
-        text = getpass.getpass(f"Make a token at {_NEW_TOKEN}\nand paste it here; it is not shown: ")
+        text = getpass.getpass(
+            f"Make a token with board:play and study:write at {_NEW_TOKEN}\nand paste it here; it is not shown: "
+        )
     else:
         text = sys.stdin.buffer.read(1024).decode("utf-8-sig", errors="replace")
-    print(f"The token is in {token.write(data_folder(data), text)}.")
+    print(f"The token is in {token.write(options.data_folder(data), text)}.")

@@ -1,37 +1,37 @@
 """`boardctl pair`"""
 
-from typing import Annotated, Literal
+from pathlib import Path
+from typing import get_args
 
-import typer
+import click
+import segno
 
-from boardctl.cli.options import ConfigOption, DataOption, PortOption, data_folder, load_config, load_without_hardware
+from boardctl.cli import options
 from boardctl.errors import BoardctlError
+from boardctl.web.address import page_url
+from boardctl.web.devices import CODE_SECONDS, Devices, Role
 
 
+@click.command()
+@click.option("--role", type=click.Choice(get_args(Role)), default="player", show_default=True)
+@click.option("--list", "show_all", is_flag=True, help="List the paired devices instead.")
+@click.option("--revoke", metavar="ID", help="Unpair a device instead.")
+@options.config
+@options.data
+@options.port
 def pair(
-    role: Annotated[
-        Literal["player", "arbiter", "spectator", "collector"], typer.Option(help="What the device may do.")
-    ] = "player",
-    show_all: Annotated[bool, typer.Option("--list", help="List the paired devices instead.")] = False,
-    revoke: Annotated[str | None, typer.Option(metavar="ID", help="Unpair a device instead.")] = None,
-    config: ConfigOption = None,
-    data: DataOption = None,
-    port: PortOption = None,
+    role: Role, show_all: bool, revoke: str | None, config: Path | None, data: Path | None, port: int | None
 ) -> None:
     """Show a code and a QR code that let one phone use the page."""
-    import segno
 
-    from boardctl.web.address import page_url
-    from boardctl.web.devices import CODE_SECONDS, Devices
-
-    devices = Devices(data_folder(data))
+    devices = Devices(options.data_folder(data))
     if revoke is not None:
         devices.revoke(revoke)
     elif show_all:
         for device in devices.all():
             print(f"{device.id}  {device.role:9}  {device.paired}  {device.name}")
     else:
-        web = (load_without_hardware if config else load_config)(config).on_port(port).web
+        web = (options.load_without_hardware if config else options.load_config)(config).on_port(port).web
         if web.listen != "network":
             raise BoardctlError(
                 'The page is not open to the network; set listen = "network" under [web] in the config.'

@@ -3,24 +3,21 @@
 import sys
 from collections import Counter
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from boardctl.errors import BoardctlError
+from boardctl.files import read_text
+from boardctl.recorder import trace
+from boardctl.recorder.replay import replay_trace
 
 
-def replay(
-    traces: Annotated[list[Path], typer.Argument(metavar="TRACE...", help="Sensor traces or journals.")],
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write DIR/<stem>.pgn for each trace.")] = None,
-    timeline: Annotated[
-        bool, typer.Option("--timeline", help="Add DIR/<stem>.jsonl: each change as shown live.")
-    ] = False,
-) -> None:
+@click.command()
+@click.argument("traces", metavar="TRACE...", nargs=-1, required=True, type=Path)
+@click.option("--out", type=Path, metavar="DIR", help="Write DIR/<stem>.pgn for each trace.")
+@click.option("--timeline", is_flag=True, help="Add DIR/<stem>.jsonl: each change as shown live.")
+def replay(traces: tuple[Path, ...], out: Path | None, timeline: bool) -> None:
     """Turn sensor traces or journals into PGN."""
-    from boardctl.files import read_text
-    from boardctl.recorder import trace
-    from boardctl.recorder.replay import replay_trace
 
     if timeline and not out:
         raise BoardctlError("--timeline writes a file for each trace, so it needs --out DIR.")
@@ -47,4 +44,4 @@ def replay(
             sys.stdout.write(replayed.pgn)
         if out and timeline:
             (out / f"{path.stem}.jsonl").write_bytes(replayed.timeline_jsonl())
-    raise typer.Exit(int(failed))
+    sys.exit(failed)

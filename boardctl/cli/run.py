@@ -2,38 +2,32 @@
 
 import logging
 from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
 
+import click
+
+from boardctl import program, service
 from boardctl.cli import options, ways
+from boardctl.controller import open_controller
 from boardctl.errors import BoardctlError
+from boardctl.hardware.faults import HardwareError
+from boardctl.live import LiveLoop
+from boardctl.web import address
 
 log = logging.getLogger(__name__)
 
 
-def run(
-    config: options.ConfigOption = None,
-    data: options.DataOption = None,
-    port: options.PortOption = None,
-    clock: ways.Clock = None,
-    clock_buttons: ways.ClockButtons = False,
-    engine: ways.Engine = None,
-    level: ways.Level = None,
-    start: ways.Start = None,
-    study: ways.Study = None,
-    name: ways.Name = None,
-    pairings: ways.Pairings = None,
-    lichess: ways.Lichess = None,
-    broadcast: ways.Broadcast = None,
-    dgt_port: ways.DgtPort = None,
-) -> None:
+@click.command()
+@options.config
+@options.data
+@options.port
+@ways.options
+def run(config: Path | None, data: Path | None, port: int | None, **chosen: Any) -> None:
     """Record games on the configured board, and serve the page."""
-    from boardctl import program, service
-    from boardctl.controller import open_controller
-    from boardctl.hardware.faults import HardwareError
-    from boardctl.live import LiveLoop
-    from boardctl.web import address
 
-    board = ways.with_links(options.load_config(config).on_port(port), broadcast, dgt_port)
-    flags = ways.WayFlags(clock, clock_buttons, engine, level, start, study, name, pairings, lichess)
+    flags = ways.WayFlags(**chosen)
+    board = flags.over(options.load_config(config).on_port(port))
     folder, listener = options.data_folder(data), None
     options.log_to_stderr(logging.INFO)
     with ExitStack() as stack:

@@ -2,35 +2,35 @@
 
 import random
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
+from msgspec.structs import replace
 
-from boardctl.cli.options import ConfigOption, DataOption, config_file, refuse_while_running
+from boardctl import config as configs
+from boardctl import files
+from boardctl.cli import options
+from boardctl.cli.terminal import TerminalGuide
+from boardctl.mock import emulate
+from boardctl.mock.maker import Maker, scrambled_config
+from boardctl.workshop.config_text import config_text
+from boardctl.workshop.survey import serial_ports
+from boardctl.workshop.wizard import learn_board
 
 
-def setup(
-    mock: Annotated[bool, typer.Option("--mock", help="Try it on a randomly wired emulated board.")] = False,
-    bus: Annotated[int, typer.Option(min=0, metavar="N", help="The I2C bus; 1 is on the Pi's pins 3 and 5.")] = 1,
-    serial: Annotated[
-        str | None, typer.Option(metavar="DEVICE", help="The Arduino's port, if it is not found.")
-    ] = None,
-    config: ConfigOption = None,
-    data: DataOption = None,
-) -> None:
+@click.command()
+@click.option("--mock", is_flag=True, help="Try it on a randomly wired emulated board.")
+@click.option("--bus", type=click.IntRange(min=0), default=1, metavar="N", help="The I2C bus; 1 is on pins 3 and 5.")
+@click.option("--serial", metavar="DEVICE", help="The Arduino's port, if it is not found.")
+@options.config
+@options.data
+def setup(mock: bool, bus: int, serial: str | None, config: Path | None, data: Path | None) -> None:
     """Learn how the board is wired, and write its config."""
-    from boardctl import config as configs
-    from boardctl import files
-    from boardctl.cli.terminal import TerminalGuide
-    from boardctl.workshop.config_text import config_text
-    from boardctl.workshop.survey import serial_ports
-    from boardctl.workshop.wizard import learn_board
 
     if mock:
         print("\nThe config would be:\n\n" + _try_on_a_mock())
         return
-    refuse_while_running(data)
-    path, guide = config_file(config), TerminalGuide()
+    options.refuse_while_running(data)
+    path, guide = options.config_file(config), TerminalGuide()
     # Before the walk, so that its ten minutes are not lost to a file that cannot be written.
     existing = configs.read_toml(path) if path.exists() else None
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -43,13 +43,6 @@ def setup(
 
 
 def _try_on_a_mock() -> str:
-    from msgspec.structs import replace
-
-    from boardctl.cli.terminal import TerminalGuide
-    from boardctl.mock import emulate
-    from boardctl.mock.maker import Maker, scrambled_config
-    from boardctl.workshop.config_text import config_text
-    from boardctl.workshop.wizard import learn_board
 
     print("An emulated board, wired at random. Simulated hands move the piece; Enter gives the true answer.\n")
     with emulate(scrambled_config(random.Random(), tidy=True)) as electronics:

@@ -2,48 +2,48 @@
 
 from __future__ import annotations
 
+import secrets
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Literal, TypeVar
 
-import typer
+import click
 
+from boardctl import files
+from boardctl.config import Config
+from boardctl.controller import Controller
 from boardctl.errors import BoardctlError
+from boardctl.game import choosing, commands
+from boardctl.game.ways import Ways
 
-if TYPE_CHECKING:
-    from boardctl.config import Config
-    from boardctl.controller import Controller
-    from boardctl.game.commands import Command
-
-Clock = Annotated[
-    str | None, typer.Option(metavar="CONTROL", help="Minutes and seconds: 15, 5+3, 25d5, 40/90+30,30+30, or off.")
-]
-ClockButtons = Annotated[bool, typer.Option("--clock-buttons", help="Buttons switch that clock, not the moves.")]
-Engine = Annotated[Literal["white", "black", "off"] | None, typer.Option(help="The side that the engine plays.")]
-Level = Annotated[int | None, typer.Option(min=1, max=8, metavar="N", help="Its strength; 1 suits a child.")]
-Start = Annotated[
-    str | None, typer.Option("--start", metavar="POSITION", help="A FEN, a Chess960 number, random or usual.")
-]
-Study = Annotated[Path | None, typer.Option(metavar="FILE", help="The lights walk through its first game.")]
-Name = Annotated[str | None, typer.Option(metavar="TEXT", help="The board's name, for tags and file names.")]
-Pairings = Annotated[Path | None, typer.Option(metavar="FILE", help="A CSV table of who plays the next games.")]
-Lichess = Annotated[bool | None, typer.Option("--lichess/--no-lichess", help="Play your Lichess games on the board.")]
-Broadcast = Annotated[str | None, typer.Option(metavar="ROUND", help="Push the games to this Lichess broadcast round.")]
-DgtPort = Annotated[Path | None, typer.Option(metavar="PATH", help="Be a DGT board on this serial port, or make one.")]
+F = TypeVar("F", bound=Callable[..., None])
 
 _MAX_STUDY_MEGABYTES = 10
 
+broadcast = click.option("--broadcast", metavar="ROUND", help="Push the games to this Lichess broadcast round.")
+_OPTIONS = (
+    click.option("--clock", metavar="CONTROL", help="Minutes and seconds: 15, 5+3, 25d5, 40/90+30,30+30, or off."),
+    click.option("--clock-buttons", is_flag=True, help="Buttons switch that clock, not the moves."),
+    click.option("--engine", type=click.Choice(["white", "black", "off"]), help="The side that the engine plays."),
+    click.option(
+        "--level", type=click.IntRange(1, commands.MAX_LEVEL), metavar="N", help="Its strength; 1 suits a child."
+    ),
+    click.option("--start", metavar="POSITION", help="A FEN, a Chess960 number, random or usual."),
+    click.option("--study", type=Path, metavar="FILE", help="The lights walk through its first game."),
+    click.option("--name", help="The board's name, for tags and file names."),
+    click.option("--pairings", type=Path, metavar="FILE", help="A CSV table of who plays the next games."),
+    click.option("--lichess/--no-lichess", default=None, help="Play your Lichess games on the board."),
+    broadcast,
+    click.option("--dgt-port", metavar="PATH", help="Be a DGT board on this serial port, or make one."),
+)
 
-def with_links(config: Config, broadcast: str | None, dgt_port: Path | None) -> Config:
-    from msgspec.structs import replace
 
-    from boardctl.config.links import DgtConfig, LichessConfig
-
-    try:
-        lichess = config.lichess if broadcast is None else LichessConfig(config.lichess.url, broadcast)
-    except ValueError as error:
-        raise BoardctlError(f"{error}, not {broadcast!r}.") from None
-    return replace(config, lichess=lichess, dgt=DgtConfig(str(dgt_port)) if dgt_port else config.dgt)
+def options(command: F) -> F:
+    """The command takes them as keywords for `WayFlags`."""
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
 
 
 @dataclass(frozen=True)
@@ -52,19 +52,21 @@ class WayFlags:
 
     clock: str | None
     clock_buttons: bool
-    engine: Literal["white", "black", "off"] | None
+    engine: commands.Side | Literal["off"] | None
     level: int | None
     start: str | None
     study: Path | None
     name: str | None
     pairings: Path | None
     lichess: bool | None
+    broadcast: str | None
+    dgt_port: str | None
+
+    def over(self, config: Config) -> Config:
+        return config.with_links(self.broadcast, self.dgt_port)
 
     def apply(self, controller: Controller) -> None:
         """Everything is read first, so that a mistake in one flag changes nothing."""
-        from boardctl import files
-        from boardctl.game import choosing
-
         said, ways = self._commands(controller), controller.session.ways
         name = controller.session.tags.get("Board", "") if self.name is None else self.name
         rows = self.pairings and choosing.pairings_from(files.read_text(self.pairings, files.MEGABYTE), name)
@@ -77,13 +79,7 @@ class WayFlags:
             controller.agenda.lichess = self.lichess
         controller.refresh()
 
-    def _commands(self, controller: Controller) -> list[Command]:
-        import secrets
-
-        from boardctl import files
-        from boardctl.game import choosing, commands
-        from boardctl.game.ways import Ways
-
+    def _commands(self, controller: Controller) -> list[commands.Command]:
         if self.study and (self.start or self.engine in ("white", "black") or self.level):
             raise BoardctlError("A study has its own start and moves; leave out --start, --engine and --level.")
         if self.clock_buttons and self.clock in (None, "off"):

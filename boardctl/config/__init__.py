@@ -25,7 +25,6 @@ ButtonName = Literal[
     "adjust", "draw", "confirm", "new_game", "white_resigns", "black_resigns",
     "hint", "white_clock", "black_clock", "pause",
 ]  # fmt: skip
-GpioPin = Annotated[int, Meta(ge=0, le=27)]
 
 _HARDWARE = ("sensors", "leds", "buttons", "buzzer")
 _I2C_PINS = {2: "I2C", 3: "I2C"}
@@ -33,7 +32,7 @@ _SPI_PINS = dict.fromkeys(range(7, 12), "SPI")
 
 
 class BuzzerConfig(Table, frozen=True):
-    pin: GpioPin
+    pin: int
     type: Literal["passive", "active"] = "passive"
 
 
@@ -47,7 +46,7 @@ class WebConfig(Table, frozen=True):
 class Config(Table, frozen=True):
     sensors: SensorsConfig
     leds: LedsConfig | None = None
-    buttons: dict[ButtonName, GpioPin] = msgspec.field(default_factory=dict)
+    buttons: dict[ButtonName, int] = msgspec.field(default_factory=dict)
     buzzer: BuzzerConfig | None = None
     play: Settings = Settings()
     web: WebConfig = msgspec.field(default_factory=WebConfig)
@@ -58,6 +57,13 @@ class Config(Table, frozen=True):
     def on_port(self, port: int | None) -> Config:
         return self if port is None else replace(self, web=replace(self.web, port=port))
 
+    def with_links(self, broadcast: str | None, dgt_port: str | None = None) -> Config:
+        try:
+            lichess = self.lichess if broadcast is None else LichessConfig(self.lichess.url, broadcast)
+        except ValueError as error:
+            raise BoardctlError(f"{error}, not {broadcast!r}.") from None
+        return replace(self, lichess=lichess, dgt=self.dgt if dgt_port is None else DgtConfig(dgt_port))
+
     def __post_init__(self) -> None:
         if self.leds:
             check_addresses((*self.sensors.chips, *self.leds.chips))
@@ -66,6 +72,8 @@ class Config(Table, frozen=True):
         taken = _I2C_PINS | (_SPI_PINS if self.leds and self.leds.type in SPI_TYPES and not self.leds.spi_bus else {})
         wanted = {f"buttons.{name}": pin for name, pin in self.buttons.items()}
         for key, pin in (wanted | ({"buzzer.pin": self.buzzer.pin} if self.buzzer else {})).items():
+            if pin not in range(28):
+                raise ValueError(f"`{key}` is {pin}; give the GPIO number, from 0 to 27, and not the header's pin")
             if taken.setdefault(pin, key) != key:
                 raise ValueError(f"`{key}` is GPIO {pin}, which {taken[pin]} already uses")
 

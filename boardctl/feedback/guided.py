@@ -68,7 +68,7 @@ class GuidedView(PlayView):
         if not isinstance(self._partner, Study) or not leader.rewinding or leader.line is not self._ply:
             return None
         forward = self._partner.expected.get(self._ply.key)
-        if not self._ply.step or self._partner.astray(leader.rewinds[-1].tip) or not forward:
+        if not self._ply.step or forward != leader.rewinds[-1].tip.back_to(self._ply.depth + 1).move or not forward:
             return None
         if self._held >> self._position.square(forward.from_square) & 1:
             return None

@@ -22,6 +22,8 @@ ACCEPTED_MS = 750
 SLEEP_MS = 600_000
 """Between games, the lights go out when nothing has moved for this long."""
 _AROUND_CENTRE = 0x00003C3C3C3C0000 & ~BB_CENTER
+_CLEARING = 8
+"""With so many pieces off, the board is being cleared for the chosen start."""
 _UNDISTURBED = 2
 """A finished position may differ on so many squares, as when a king is tipped over."""
 
@@ -69,7 +71,9 @@ def _game_scene(session: Session, game: Game, ms: int, saved_ms: int, asides: As
     if search.stop and search.stop.result and game.partner.side is not None and not ending:
         return Scene("Leave the kings there to resign or offer a draw, or put them back.", paint(BB_CENTER, Cue.ASK))
     arrived = occupied & ~final
-    if search.stop and (ending or (not arrived & ~HOME_RANKS and (final ^ occupied).bit_count() > 4 and arrived)):
+    clearing = not session.ways.starts.usual and (final & ~occupied).bit_count() > _CLEARING
+    tidying = arrived and not arrived & ~HOME_RANKS and (final ^ occupied).bit_count() > 4
+    if search.stop and (ending or tidying or clearing):
         return _setting_up(session, ms)
     if search.stop and ms - session.changed_ms > SLEEP_MS:
         return Scene("Put the pieces back, or set them up for a new game.")

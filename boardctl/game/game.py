@@ -25,6 +25,7 @@ from boardctl.inference.gestures import Handling
 from boardctl.inference.position import Position
 from boardctl.inference.search import WAIT_MS
 from boardctl.inference.sensors import NEVER, Reading
+from boardctl.inference.setup import usual_instead
 from boardctl.inference.story import Doubt, Ply, PlyKey
 from boardctl.inference.tracker import Learned, Tracker
 from boardctl.notation.model import DRAW_OFFER
@@ -44,7 +45,7 @@ class Game:
         self.starts, self.first, self.opening, self.partner = starts, first, opening, partner
         self.settings: Settings = opening.settings
         self.tags = opening.tags
-        self.tracker = Tracker(starts, first, opening.learned, partner.expected)
+        self.tracker = self._track_from(first)
         self.timing = Timing(opening.clock, partner)
         self.handling = Handling()
         self.touch = TouchJudge(self.handling)
@@ -151,7 +152,7 @@ class Game:
     def start_again(self, reading: Reading, tip: Ply) -> None:
         """The first few moves were taken back. They stay as a variation, and either end may now be White's."""
         self._false_starts += (*(rewind.tip for rewind in self.tracker.search.leader.rewinds), tip)
-        self.tracker = Tracker(self.starts, reading, self.opening.learned, self.partner.expected)
+        self.tracker = self._track_from(reading)
         self.going_back_to, self.touch.forgiven_ms = None, reading.ms
         self._shown = self.tracker.line
         self._keep_time(reading.ms)
@@ -251,6 +252,11 @@ class Game:
             clocks=self.timing.clock.times() if self.timing.clock else (),
         )
         return self.partner.amend(record)
+
+    def _track_from(self, reading: Reading) -> Tracker:
+        others = [] if isinstance(self.partner, Study | Online) else usual_instead(self.starts)
+        starts = [(start, 0.0) for start in self.starts] + others
+        return Tracker(starts, reading, self.opening.learned, self.partner.expected)
 
     def _keep_time(self, ms: int) -> None:
         if self.timing.clock:

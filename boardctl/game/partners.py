@@ -13,7 +13,7 @@ from msgspec.structs import replace as changed
 
 from boardctl.errors import RefusedError
 from boardctl.game import commands
-from boardctl.game.endings import Ending
+from boardctl.game.endings import Ending, automatic_ending
 from boardctl.game.record import Record
 from boardctl.game.settings import Aids, Settings
 from boardctl.inference.setup import both_ways
@@ -136,4 +136,11 @@ class Study(Partner):
         return on_board
 
     def amend(self, record: Record) -> Record:
-        return replace(super().amend(record), tags=record.tags | self.tags)
+        """Once closed, the main line is the studied game as far as it was reached, wherever the pieces were left."""
+        record = replace(super().amend(record), tags=record.tags | self.tags)
+        if not record.closed:
+            return record
+        lines = (record.line, *record.side_lines)
+        line = max((stray.before if (stray := self.astray(tip)) else tip for tip in lines), key=lambda ply: ply.depth)
+        ending = record.ending if line is record.line else self.ending(line, automatic_ending(line))
+        return replace(record, line=line, side_lines=lines, ending=ending, sighting=None)

@@ -11,10 +11,11 @@ from boardctl.errors import RefusedError
 from boardctl.game import commands
 from boardctl.game.game import Game
 from boardctl.inference.position import Position
+from boardctl.inference.sensors import squares
 from boardctl.inference.setup import both_ways, is_set_up
 
 _USUAL = both_ways(chess.Board())
-_KINDS = (chess.KING, chess.QUEEN, chess.ROOK, chess.BISHOP, chess.KNIGHT, chess.PAWN)
+_ORDER = [chess.Piece.from_symbol(symbol) for symbol in "KQRBNPkqrbnp"]
 
 
 def board_of(start: commands.SetStart) -> chess.Board:
@@ -38,9 +39,8 @@ class Placing:
 
     def next_pieces(self, occupied: Bitboard) -> tuple[chess.Piece, Bitboard] | None:
         """The order never changes, so the lights alone say which piece is meant."""
-        for piece in (chess.Piece(kind, side) for side in chess.COLORS for kind in _KINDS):
-            squares = self.target.mask(self.target.board.pieces_mask(piece.piece_type, piece.color))
-            if wanted := squares & ~occupied:
+        for piece in _ORDER:
+            if wanted := self.target.mask(self.target.board.pieces_mask(piece.piece_type, piece.color)) & ~occupied:
                 return piece, wanted
         return None
 
@@ -75,4 +75,15 @@ class Starts:
         standing = before.pieces() if before else target.pieces() if target.occupied == occupied else {}
         stale = sum(1 << square for square, piece in target.pieces().items() if standing.get(square) != piece)
         handled |= ~before.occupied if before and after and after.started else 0
-        return Placing(target, stale & occupied & ~handled)
+        stale &= occupied & ~handled
+        if after and handled and occupied == _USUAL[0].occupied:
+            stale |= _put_back_by_habit(target, handled, after.tracker.search.sensors.changed_ms)
+        return Placing(target, stale)
+
+
+def _put_back_by_habit(target: Position, handled: Bitboard, changed_ms: list[int]) -> Bitboard:
+    """Pieces that came back in another order than the lights' were probably set up as usual."""
+    wanted, usual = target.pieces(), _USUAL[target.turned].pieces()
+    unusual = sorted((at for at in squares(handled) if wanted.get(at) != usual[at]), key=changed_ms.__getitem__)
+    order = [_ORDER.index(wanted[at]) for at in unusual if at in wanted]
+    return 0 if order == sorted(order) else sum(1 << at for at in unusual)

@@ -23,6 +23,7 @@ CHANGED_MIND = 4.0  # while rewinding, a piece goes to a new square without visi
 IRREGULAR = 13.5  # dearer than a displaced piece can get, so believed only when play goes on from it
 LEAPING_KING = 4.0  # children overlook checks and misjudge knights, but know that a king takes one step
 ODD_SETUP = 14.0  # king and queen swapped, or Black starts: one overlooked check is not enough to show it
+USUAL_INSTEAD = 6.0  # Chess960 was chosen, but the pieces were set up as usual, which reads the same
 TURNED_ODD_SETUP = 1.0  # where nothing else decides, White sits at the sensors' rank 1
 
 # Squares of a move that do not read as they should

@@ -31,6 +31,12 @@ def is_set_up(start: Position, occupied: Bitboard, distrusted: Bitboard = 0) -> 
     return wrong.bit_count() <= start.occupied.bit_count() // 16 and not (wrong & occupied and wrong & ~occupied)
 
 
+def usual_instead(starts: list[Position]) -> list[tuple[Position, float]]:
+    usual = chess.Board()
+    alike = starts[0].board.occupied == usual.occupied and starts[0].board.board_fen() != usual.board_fen()
+    return [(position, costs.USUAL_INSTEAD) for position in both_ways(usual) if alike]
+
+
 def odd_setups() -> list[tuple[Position, float]]:
     """What may really stand on a board that reads as the usual start, each with its cost."""
     return [

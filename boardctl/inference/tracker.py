@@ -34,17 +34,19 @@ class Learned:
 
 
 class Tracker:
-    def __init__(self, starts: list[Position], first: Reading, learned: Learned, expected: Expected) -> None:
-        """The caller may change `expected` as the game goes on."""
+    def __init__(
+        self, starts: list[tuple[Position, float]], first: Reading, learned: Learned, expected: Expected
+    ) -> None:
+        """Each start comes with its cost. The caller may change `expected` as the game goes on."""
         self._learned, self._expected = learned, expected
         self._oldest = Sensors(first)
         self._readings: deque[Reading] = deque()
-        self._search = self._search_from([(start, 0.0) for start in starts])
+        self._search = self._search_from(starts)
         self._answers: dict[int, chess.Move] = {}
         self._sliding = False
         self._last_changed: Bitboard = 0
         # Odd set-ups are searched only once the usual one has led to an irregular move.
-        self._may_be_odd = starts[0].board.fen() == chess.STARTING_FEN
+        self._may_be_odd = starts[0][0].board.fen() == chess.STARTING_FEN
         self._other_search: tuple[Search, int] | None = None
         self.line = self._search.leader.line
         """The game as it should be shown now."""

@@ -83,13 +83,16 @@ class Collector:
             self._stored.round = _Round(key, {})
         self._changed = asyncio.Event()
         self.games = self._gather()
+        try:
+            files.replace(out, self.text)
+        except OSError as error:
+            raise BoardctlError(f"Cannot write {out}: {error.strerror}.") from None
 
     @property
     def text(self) -> str:
         return "".join(self.games.values())
 
     async def run(self) -> None:
-        files.replace(self._out, self.text)  # a path that cannot be written is refused at once
         async with aiohttp.ClientSession(timeout=_TIMEOUT, cookie_jar=aiohttp.DummyCookieJar()) as session:
             try:
                 await asyncio.gather(self._keep_writing(), *(self._follow(session, board) for board in self._boards))

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import re
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
@@ -11,7 +13,7 @@ import chess
 from fpdf import FPDF
 
 from boardctl.errors import BoardctlError
-from boardctl.notation import Game, Move, write_moves
+from boardctl.notation import Game, Move, read_games, write_moves
 
 Paper = Literal["a4", "letter"]
 
@@ -173,3 +175,14 @@ class _Sheet:
         for line in range(8):
             self._text(x + line * _SQUARE, y + 8 * _SQUARE, _SQUARE, chess.FILE_NAMES[line], 6, align="C", height=3.5)
             self._text(x - 4, y + (7 - line) * _SQUARE, 4, chess.RANK_NAMES[line], 6, align="C", height=_SQUARE)
+
+
+if __name__ == "__main__":
+    # For the page: STYLE LANG PAPER, with PGN on standard input and the PDF on standard output.
+    os.nice(10)
+    try:
+        given = read_games(sys.stdin.buffer.read().decode(), "en")
+        pdf = scoresheet_pdf(given, sys.argv[1], sys.argv[2] or None, "letter" if sys.argv[3] == "letter" else "a4")
+        sys.stdout.buffer.write(pdf)
+    except BoardctlError as error:
+        sys.exit(str(error))

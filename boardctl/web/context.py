@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import asyncio
-from dataclasses import dataclass
+import subprocess
+import sys
+from dataclasses import dataclass, field
 from typing import Any
 
 import chess
@@ -13,7 +15,7 @@ from aiohttp import web
 from boardctl import files
 from boardctl.config import WebConfig
 from boardctl.links.lichess.link import LichessLink
-from boardctl.notation import LANGUAGES, STYLES, Game
+from boardctl.notation import LANGUAGES, STYLES, Game, write_game
 from boardctl.recorder.library import Library
 from boardctl.recorder.preferences import PreferenceFile
 from boardctl.seat import Seat
@@ -31,6 +33,7 @@ class Context:
     devices: Devices
     preferences: PreferenceFile
     lichess: LichessLink
+    printer: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
 CONTEXT = web.AppKey("context", Context)
@@ -65,16 +68,17 @@ def wording_of(request: web.Request) -> Wording:
 
 
 async def pdf_response(request: web.Request, games: list[Game], name: str) -> web.Response:
-    wording, letter = wording_of(request), request.query.get("paper") == "letter"
+    wording, paper = wording_of(request), "letter" if request.query.get("paper") == "letter" else "a4"
     if wording.style == "words" and not all(map(wording.settings.hints_for, chess.COLORS)):
         wording = wording._replace(style="san")  # words name pins and forks
-
-    def make() -> bytes:
-        from boardctl.recorder.printing import scoresheet_pdf
-
-        return scoresheet_pdf(games, wording.style, wording.lang, "letter" if letter else "a4")
-
-    return web.Response(body=await asyncio.to_thread(make), headers=download(name, "application/pdf"))
+    command = [sys.executable, "-P", "-m", "boardctl.recorder.printing", wording.style, wording.lang or "", paper]
+    # A process of its own gives back the 35 MB that the PDF library takes, and cannot hold up a scan.
+    async with request.app[CONTEXT].printer:
+        text = "".join(map(write_game, games)).encode()
+        printed = await asyncio.to_thread(subprocess.run, command, input=text, capture_output=True)
+    if printed.returncode:
+        raise ApiError(409, printed.stderr.decode(errors="replace").strip().rpartition("\n")[2] or "Printing failed.")
+    return web.Response(body=printed.stdout, headers=download(name, "application/pdf"))
 
 
 def download(name: str, content_type: str) -> dict[str, str]:

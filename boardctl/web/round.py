@@ -10,7 +10,7 @@ from aiohttp import web
 from boardctl.web.server import serve_app
 
 
-async def serve(listener: socket.socket, text: Callable[[], str], *, public: bool) -> None:
+async def serve_round(listener: socket.socket, text: Callable[[], str], *, public: bool) -> None:
     async def round_pgn(request: web.Request) -> web.Response:
         if not public and request.url.host not in ("127.0.0.1", "localhost"):
             raise web.HTTPForbidden  # another site's name, pointed at this computer

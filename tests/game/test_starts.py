@@ -140,3 +140,33 @@ def test_chess960_with_untidy_hands(board, tmp_path, seed):
     (game,) = games_in("".join(board.saved))
     assert (game.headers["Variant"], list(game.mainline_moves())) == ("Chess960", played.moves)
     assert board.saved == replayed(tmp_path / "boardctl")
+
+
+@pytest.mark.parametrize("number", ["100", "300", "700"])
+def test_a_usual_game_played_under_chess960_is_recorded_as_one(board, number):
+    choose(board, number)
+    board.say(commands.Confirm())
+    for move in ("e2e4", "e7e5", "f1c4", "b8c6", "d1h5", "g8f6", "h5f7"):
+        board.wait(2000)
+        board.move(move[:2], move[2:])
+    board.set_up()
+    (game,) = games_in("".join(board.saved))
+    assert (sans(game), "FEN" in game.headers) == ("e4 e5 Bc4 Nc6 Qh5 Nf6 Qxf7#", False)
+
+
+@pytest.mark.parametrize("by_the_lights", [True, False])
+def test_chess960_is_lit_again_unless_the_pieces_came_back_as_lit(board, by_the_lights):
+    choose(board, "0")
+    board.say(commands.Confirm())
+    board.play("e4 e5 d4 d5")
+    board.wait(5000)
+    for square in chess.SquareSet(board.electronics.magnets):
+        board.lift(chess.square_name(square))
+    assert board.lights == {"g1": "fill"}
+    if by_the_lights:
+        follow_the_lights(board)
+    else:
+        board.set_up()
+    board.wait(100)
+    board.wait(5000)
+    assert len(board.lights) == (0 if by_the_lights else 14)

@@ -98,3 +98,17 @@ def test_untidy_hands_follow_a_study_to_its_end(site, style):
     assert site.replays_as_saved()
     (game,) = games_in(site.get("/live.pgn"))
     assert (sans(game), game.headers["Result"]) == (sans(famous_game()), "1-0")
+
+
+def test_after_a_line_of_ones_own_it_still_walks_back_and_saves_the_studied_game(studying):
+    studying.play("e4 d5")
+    for origin, target in (("g1", "f3"), ("f3", "g1"), ("d5", "d7")):
+        studying.move(origin, target)
+        studying.wait(3000)
+    assert studying.lights == {"e4": "clear", "e2": "fill"}
+    for origin, target in (("c7", "c5"), ("d2", "d4")):
+        studying.move(origin, target)
+        studying.wait(3000)
+    studying.say(commands.NewGame())
+    (game,) = games_in(studying.saved[0])
+    assert (sans(game), game.next().variations[1].san()) == ("e4 d5", "c5")
