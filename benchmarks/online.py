@@ -51,8 +51,14 @@ def play_one(loop: DemoLoop, lichess: MockLichess, moves: list[chess.Move], kind
         settler, meeting = loop.controller.settler, session.ways.online
         if meeting and meeting.id == game_id:
             met.set()
-            if settler and settler.line and loop.guest and settler.game.partner.unsent(settler.line):
-                sent[settler.line.depth - 1] = settler.line, loop.guest.meant.get(settler.line.depth - 1)
+            if (
+                settler
+                and settler.line
+                and loop.playing
+                and loop.script.guest
+                and settler.game.partner.unsent(settler.line)
+            ):
+                sent[settler.line.depth - 1] = settler.line, loop.script.guest.meant.get(settler.line.depth - 1)
 
     loop.call(lambda: loop.controller.listeners.append(note)).result()
     lichess.do(lambda: lichess.start_game(side))
@@ -67,7 +73,7 @@ def play_one(loop: DemoLoop, lichess: MockLichess, moves: list[chess.Move], kind
     recorder, served = loop.controller.recorder, lichess.game.board.move_stack
     recorder.writer.flush()
     journal = recorder.folder.journal(recorder.latest.stem, closed=recorder.latest.done).read_text()
-    tally = Counter(loop.guest.asked, games=1)
+    tally = Counter(loop.script.guest.asked, games=1)
     delay_ms = round(1000 * session.settings.settle_seconds)
     for ply, move in enumerate(served):
         if ply % 2 != side:

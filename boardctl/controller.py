@@ -17,14 +17,14 @@ from boardctl.feedback.cues import FRAME_MS, Scene
 from boardctl.feedback.guided import Asides
 from boardctl.game import commands
 from boardctl.game.commands import Command, Event, Said
-from boardctl.game.scoresheet import square_names
-from boardctl.game.session import SETTLED_MS
 from boardctl.game.settling import Settler
 from boardctl.game.touch import BEFORE_PLAY_MS
 from boardctl.hardware.board import Hardware, open_hardware
 from boardctl.hardware.scanner import GAP_MS, Outage, Scan
 from boardctl.inference.chatter import ChatterGate
+from boardctl.inference.search import REST_MS
 from boardctl.inference.sensors import NEVER, Reading
+from boardctl.notices import Notices, about_sensors
 from boardctl.outputs import Outputs
 from boardctl.recorder.agenda import Agenda
 from boardctl.recorder.folder import DataFolder
@@ -37,7 +37,6 @@ log = logging.getLogger(__name__)
 _ACTIVE_MS = BEFORE_PLAY_MS + FRAME_MS
 """For this long after an event the scene can change with time alone, and is checked every frame."""
 _IDLE_MS = 1000
-_LOG_AGAIN_MS = 600_000
 _BUTTONS: dict[ButtonName, Command] = {
     "adjust": commands.Adjust(),
     "confirm": commands.Confirm(),
@@ -56,8 +55,6 @@ class Controller:
         self.session, self.ms = recorder.resume()
         self.calendar = Calendar()
         self.agenda = Agenda(recorder.writer, self.session)
-        self.notices: list[str] = []
-        """What is wrong with the board, the disk or a link just now."""
         self.listeners: list[Callable[[], None]] = []
         """Called after each step, on the controller's thread."""
         self.settler: Settler | None = None
@@ -66,6 +63,9 @@ class Controller:
         self.troubles: dict[str, str] = {}
         self.link_states: dict[str, object] = {}
         self.followed = False
+        """A program may act on the moves at any time."""
+        self.awaited = False
+        """One is waiting for them, so a doubt is worth a question."""
         self.suggested: chess.Move | None = None
 
         self._outputs = Outputs(hardware, self.ms)
@@ -76,15 +76,20 @@ class Controller:
         self._unread_ms: int | None = None
         self._saved: GameFiles | None = None
         self._saved_ms = NEVER
-        self._logged_ms: dict[str, int] = {}
+        self._notices = Notices()
         if self.session.game and self.session.game.started:
             log.info("Resuming the open game after %d plies.", self.session.game.line.depth)
-            self._unread_ms = self.ms - SETTLED_MS
+            self._unread_ms = self.ms - REST_MS
         self._restore(preferences)
 
     @property
     def scene(self) -> Scene:
         return self._outputs.scene
+
+    @property
+    def notices(self) -> list[str]:
+        """What is wrong with the board, the disk or a link just now."""
+        return self._notices.current
 
     @property
     def due_ms(self) -> int:
@@ -197,14 +202,22 @@ class Controller:
             return
         if self.settler is None or self.settler.game is not game:
             self.settler = Settler(game)
-        if said := self.settler.follow(self.ms):
+        asking = self.awaited or game.partner.side is not None
+        if said := self.settler.follow(self.ms, asking=asking):
             try:
                 self._handle(Said(self.ms, said))
             except RefusedError as error:
                 log.info("That did nothing: %s", error)
-            self.settler.follow(self.ms)
+            self.settler.follow(self.ms, asking=asking)
+
+    def _leave_lost_server(self) -> None:
+        """Setting up the pieces is a bare board's only way out of an online game whose server cannot be reached."""
+        game, lost = self.session.game, self.troubles.get("partner") or self.troubles.get("lichess")
+        if game and game.partner.binding and game.set_up_again and (lost or not self.agenda.lichess):
+            self._handle(Said(self.ms, commands.NewGame()))
 
     def _show(self) -> None:
+        self._leave_lost_server()
         self._settle()
         closed = self.recorder.last_closed
         if closed and closed.done and closed is not self._saved:
@@ -214,27 +227,11 @@ class Controller:
         asides = Asides(self.settler.question if self.settler else None, self.suggested)
         scene = scenes.compose(self.session, self.ms, fault=fault, saved_ms=self._saved_ms, asides=asides)
         self._outputs.show(scene, self.ms)
-        self._report()
+        faults = [self._outage, self.recorder.writer.fault, self._outputs.fault, *self.troubles.values()]
+        faults += about_sensors(self.session.game, self._gate.chattering if self._gate else 0)
+        self._notices.update(faults, self.ms)
         for listener in self.listeners:
             listener()
-
-    def _report(self) -> None:
-        notices = [self._outage, self.recorder.writer.fault, self._outputs.fault, *self.troubles.values()]
-        game = self.session.game
-        as_played = game.tracker.line.position.mask if game else int
-        if game and game.health.faulty:
-            notices.append(
-                f"Check the sensor on {square_names(as_played(game.health.faulty))}: it does not follow the game."
-            )
-        if self._gate and self._gate.chattering:
-            notices.append(f"Check the sensor on {square_names(as_played(self._gate.chattering))}: it keeps flipping.")
-        current = [notice for notice in notices if notice]
-        for notice in current:
-            if notice not in self.notices and self.ms - self._logged_ms.get(notice, NEVER) >= _LOG_AGAIN_MS:
-                self._logged_ms = {old: ms for old, ms in self._logged_ms.items() if self.ms - ms < _LOG_AGAIN_MS}
-                self._logged_ms[notice] = self.ms
-                log.warning("%s", notice)
-        self.notices = current
 
 
 @contextmanager

@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 
 @click.command()
 @click.argument("boards", metavar="BOARD...", nargs=-1, required=True)
-@click.option("--out", "-o", type=Path, metavar="FILE", help="The live PGN; round-DATE.pgn by default.")
+@click.option("--out", "-o", type=Path, metavar="FILE", help="The live PGN; round-DATE[-N].pgn by default.")
 @click.option("--round", "number", default="", metavar="N", help="Only games with this Round tag.")
 @click.option(
     "--port", type=click.IntRange(0, 65535), default=8065, metavar="N", help="For its URL; 0 picks a free one."

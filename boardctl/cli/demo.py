@@ -74,7 +74,7 @@ def demo(
             alone = not (flags.study or flags.level or flags.engine in ("white", "black"))
             loop.play(games or read_games(OPERA_GAME), habits, times, tidy_up=headless, alone=alone)
         options.run_loop(loop)
-    if fault := loop.controller.recorder.writer.fault or loop.gave_up:
+    if fault := loop.controller.recorder.writer.fault or (loop.script and loop.script.gave_up):
         raise BoardctlError(fault)
     print(f"The games are in {loop.controller.recorder.folder.games}", file=sys.stderr)
 

@@ -12,7 +12,6 @@ from boardctl.feedback.cues import Cue, Scene
 from boardctl.feedback.paint import paint, paint_differences, piece_name, square_name
 from boardctl.feedback.play import OUT_OF_PLACE_MS, PlayView
 from boardctl.game.game import Game
-from boardctl.game.online import Online
 from boardctl.game.partners import Study
 from boardctl.game.settling import Question
 from boardctl.inference.gestures import promotion_menu
@@ -112,7 +111,7 @@ class GuidedView(PlayView):
 
     def _promotion_question(self) -> Scene | None:
         question = self._asides.question
-        if not question or not question.ply.move.promotion or not isinstance(self._partner, Online):
+        if not question or not question.ply.move.promotion or not self._partner.binding:
             return None
         position, target = question.ply.position, question.steps[0].target
         if question.ply is not self._ply and not question.promotion:
@@ -136,10 +135,10 @@ class GuidedView(PlayView):
             if advice.asked > 1:
                 return Scene(f"{prompt}: {position.san(advice.move)}.", {origin: Cue.PLAY, target: Cue.FILL})
             return scene if self._held else Scene(f"{prompt}. Ask again for its square.", {origin: Cue.PLAY})
-        if suggested and not isinstance(self._partner, Online):
+        if suggested and not self._partner.binding:
             cues = {position.square(suggested.to_square): Cue.FILL, position.square(suggested.from_square): Cue.PLAY}
             return Scene("Make the move that is lit.", cues)
-        if isinstance(self._partner, Online) and self._partner.state.draw_offered and not self._held:
+        if self._partner.offers_draw and not self._held:
             return Scene(f"A draw is offered. {scene.prompt}", paint(BB_CENTER, Cue.CHOICE) | scene.cues)
         if position.board.turn == self._partner.side and not self._held:
             return replace(scene, prompt=f"{self._partner.name} is thinking.")

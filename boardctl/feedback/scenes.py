@@ -12,8 +12,8 @@ from boardctl.feedback.guided import Asides, GuidedView
 from boardctl.feedback.paint import paint, paint_differences, side_name, square_name
 from boardctl.game.endings import Ending
 from boardctl.game.game import Game
+from boardctl.game.placing import Placing
 from boardctl.game.session import Session
-from boardctl.game.starts import Placing
 from boardctl.inference.sensors import squares
 from boardctl.inference.stops import HOME_RANKS
 
@@ -62,13 +62,13 @@ def _game_scene(session: Session, game: Game, ms: int, saved_ms: int, asides: As
         return replace(GuidedView(game, ms, asides).scene(), cues=paint(BB_CENTER, Cue.ACCEPTED))
     ending, position = game.ending, game.tracker.line.position
     final = game.signal.occupied if game.signal and search.stop and search.stop.result else position.occupied
-    flagged = game.timing.flagged_after(line)
+    flagged = game.timing.flagged_after
     goes_on = (
         line.key in game.partner.expected or (flagged and line.depth > flagged.depth + 1) or game.partner.astray(line)
     )
     if ending and (final ^ occupied).bit_count() <= _UNDISTURBED and (search.stop or not goes_on):
         return _result(game, ending)
-    if search.stop and search.stop.result and game.partner.side is not None and not ending:
+    if search.stop and search.stop.result and game.partner.binding and not ending:
         return Scene("Leave the kings there to resign or offer a draw, or put them back.", paint(BB_CENTER, Cue.ASK))
     arrived = occupied & ~final
     clearing = not session.ways.starts.usual and (final & ~occupied).bit_count() > _CLEARING
@@ -95,7 +95,9 @@ def _between_games(session: Session, ms: int) -> Scene:
 
 def _setting_up(session: Session, ms: int, wrong: chess.Bitboard | None = None) -> Scene:
     start = session.next_start
-    if placing := session.placing or (wrong is None and session.ways.starts.placing(session.occupied, session.game)):
+    if placing := session.placing or (
+        wrong is None and Placing.begin(session.ways.starts, session.occupied, session.game)
+    ):
         scene = _piece_by_piece(placing, session.occupied)
         return scene if ms - max(session.changed_ms, session.chosen_ms) < SLEEP_MS else Scene(scene.prompt)
     wrong = start.occupied ^ session.occupied if wrong is None else wrong

@@ -96,7 +96,7 @@ def _for_board(rows: list[commands.Tags], name: str) -> list[commands.Tags]:
     if not rows:
         ours = f"is named {name!r}" if name else "has no name; give it one with --name"
         raise RefusedError(
-            f"The pairings are for boards {', '.join(boards[:12])}, and this one {ours}."
+            f"The pairings are for boards {', '.join(map(repr, boards[:12]))}, and this one {ours}."
             if boards
             else "The pairings have no row with two names."
         )

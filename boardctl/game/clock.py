@@ -110,7 +110,11 @@ class Clock:
         if self._followed != (line, rewinds, unwatched):
             self._followed, self._plies = (line, rewinds, unwatched), line.since()
             # A line that is taken back costs only the thought that went into its first move.
-            undone = [(tip.back_to(base.depth + 1).done_ms, ms) for tip, base, ms in rewinds]
+            undone = [
+                (tip.back_to(base.depth + 1).done_ms, ms)
+                for tip, base, ms in rewinds
+                if line.back_to(tip.depth) is not tip
+            ]
             self._work_out(sorted([*map(self._until_played_on, self._pauses), *unwatched, *undone]))
         self._over_ms = _FOREVER if over_ms is None else over_ms
         self.flag, face = self._at(ms).flag, self.face(ms)

@@ -14,7 +14,6 @@ from boardctl.game.clock import Face
 from boardctl.game.endings import Ending
 from boardctl.game.health import SensorHealth
 from boardctl.game.hints import Advice, Hints
-from boardctl.game.online import Online
 from boardctl.game.partners import Engine, Partner, Study
 from boardctl.game.record import Record
 from boardctl.game.settings import Settings
@@ -73,6 +72,10 @@ class Game:
         return bool(played) and not self._void
 
     @property
+    def set_up_again(self) -> bool:
+        return bool(self._false_starts) and not self.tracker.line.depth
+
+    @property
     def due_ms(self) -> int | None:
         """When `wake` should next be called."""
         still_ms, flag_ms = self.tracker.search.due_ms, self.timing.clock and self.timing.clock.due_ms
@@ -103,7 +106,7 @@ class Game:
     def ending(self) -> Ending | None:
         """Provisional until the game is closed."""
         line = self.line
-        ending = self.timing.ending(line) or (endings.automatic_ending(line) if line.depth else None)
+        ending = self.timing.ending or (endings.automatic_ending(line) if line.depth else None)
         result = self._signalled(line)
         if result and not (ending and ending.result == result):
             claimed = endings.claimable_draw(line) if result == endings.DRAW else None
@@ -115,9 +118,7 @@ class Game:
         return (self.line.key, DRAW_OFFER) in self._notes
 
     def clock_face(self, ms: int) -> Face | None:
-        if isinstance(self.partner, Online):
-            return self.partner.face(ms)
-        return self.timing.clock.face(ms) if self.timing.clock else None
+        return self.timing.clock.face(ms) if self.timing.clock else self.partner.face(ms)
 
     def draw_command(self) -> commands.GameCommand:
         """What a single draw button means: a claim if there is one, else an offer, or agreeing to it."""
@@ -155,7 +156,7 @@ class Game:
         self.tracker = self._track_from(reading)
         self.going_back_to, self.touch.forgiven_ms = None, reading.ms
         self._shown = self.tracker.line
-        self._keep_time(reading.ms)
+        self.timing = Timing(self.opening.clock, self.partner, self.timing.unwatched)
 
     def use(self, settings: Settings, tags: dict[str, str]) -> None:
         self.settings, self.tags = self.partner.adapt(settings), tags
@@ -185,8 +186,7 @@ class Game:
             case commands.Unwatched(since_ms):
                 self.note_unwatched(since_ms, ms)
             case commands.Served():
-                if isinstance(self.partner, Online):
-                    self.partner.note(command, ms)
+                self.partner.note(command, ms)
             case commands.Reply():
                 self._note_reply(command)
             case _ if self.partner.takes_over(command, ms):
@@ -235,7 +235,7 @@ class Game:
             self._doubts = frozenset(doubt for doubt in search.doubts() if doubt[:2] not in self._dismissed)
             self._doubted_line = self.tracker.line
         on_board = line is self.tracker.line
-        notes, flagged = tuple(self._notes), self.timing.flagged_after(line)
+        notes, flagged = tuple(self._notes), self.timing.flagged_after
         record = Record(
             line=line,
             side_lines=(*self._false_starts, *(rewind.tip for rewind in search.leader.rewinds), self.tracker.line),
@@ -249,18 +249,18 @@ class Game:
             closed=self.closed,
             tags=self.tags | self.timing.tags,
             unwatched=self.timing.unwatched,
-            clocks=self.timing.clock.times() if self.timing.clock else (),
+            clocks=self.timing.times(line),
         )
         return self.partner.amend(record)
 
     def _track_from(self, reading: Reading) -> Tracker:
-        others = [] if isinstance(self.partner, Study | Online) else usual_instead(self.starts)
+        others = [] if self.partner.fixed else usual_instead(self.starts)
         starts = [(start, 0.0) for start in self.starts] + others
         return Tracker(starts, reading, self.opening.learned, self.partner.expected)
 
     def _keep_time(self, ms: int) -> None:
         if self.timing.clock:
-            self.timing.follow(self.line, self.tracker.search, ms, closed=self.closed)
+            self.timing.follow(self.line, self.tracker, ms, closed=self.closed)
 
     def _ask_for_hint(self) -> None:
         line = self.tracker.line

@@ -17,7 +17,8 @@ from boardctl.game.record import Record
 from boardctl.game.settings import Settings
 from boardctl.inference.story import Ply, Sight
 
-_UNTIMED_PLIES = 2
+OPENING_PLIES = 2
+"""Until both have moved, no clock runs, and the game can only be aborted."""
 
 
 class Wish(NamedTuple):
@@ -37,7 +38,7 @@ def updated(meeting: commands.Meet, news: commands.Served) -> commands.Meet:
 
 
 class Online(Partner):
-    name = "Your opponent"
+    name, fixed, binding = "Your opponent", True, True
 
     def __init__(self, meeting: commands.Meet, ms: int) -> None:
         super().__init__()
@@ -60,7 +61,7 @@ class Online(Partner):
             for key in [key for key in self.expected if key[0] >= len(board.move_stack)]:
                 del self.expected[key]
         self._board, self.state, self._served_ms, self._main_line = board, news, ms, None
-        self._clocks = self._clocks[:kept]
+        self._clocks, self.offers_draw = self._clocks[:kept], news.draw_offered
         if news.moves:
             self._clocks += (*[None] * (len(news.moves) - 1), news.black_ms if board.turn else news.white_ms)
 
@@ -94,7 +95,7 @@ class Online(Partner):
         state, turn = self.state, self._board.turn
         if state.white_ms is None or state.black_ms is None:
             return None
-        running = not state.result and len(self._board.move_stack) >= _UNTIMED_PLIES
+        running = not state.result and len(self._board.move_stack) >= OPENING_PLIES
         left_ms = [state.black_ms, state.white_ms]
         left_ms[turn] = max(0, left_ms[turn] - (ms - self._served_ms) * running)
         return Face((left_ms[0], left_ms[1]), turn if running else None)

@@ -13,6 +13,7 @@ from msgspec.structs import replace as changed
 
 from boardctl.errors import RefusedError
 from boardctl.game import commands
+from boardctl.game.clock import Face
 from boardctl.game.endings import Ending, automatic_ending
 from boardctl.game.record import Record
 from boardctl.game.settings import Aids, Settings
@@ -26,6 +27,11 @@ class Partner:
     """Nobody: two people play."""
 
     name = ""
+    fixed = False
+    """Its start and its time are its own, not the board's."""
+    binding = False
+    """A move that it has been given cannot be taken back."""
+    offers_draw = False
 
     def __init__(self) -> None:
         self.side: chess.Color | None = None
@@ -59,6 +65,12 @@ class Partner:
 
     def ending(self, line: Ply, on_board: Ending | None) -> Ending | None:
         return on_board
+
+    def face(self, ms: int) -> Face | None:
+        return None
+
+    def note(self, news: commands.Served, ms: int) -> None:
+        """Only a server has news."""
 
     def takes_over(self, command: commands.GameCommand, ms: int) -> bool:
         """True if the command is not the game's to carry out."""
@@ -119,7 +131,7 @@ class Engine(Partner):
 
 
 class Study(Partner):
-    name = "The game"
+    name, fixed = "The game", True
 
     def __init__(self, choice: commands.SetStudy) -> None:
         super().__init__()

@@ -10,8 +10,8 @@ from boardctl.errors import RefusedError
 from boardctl.game import commands, endings
 from boardctl.game.commands import Event, Said
 from boardctl.game.game import Game
+from boardctl.game.placing import Placing
 from boardctl.game.settings import Settings
-from boardctl.game.starts import Placing
 from boardctl.game.ways import Ways
 from boardctl.inference.debounce import STABLE_MS, Debouncer
 from boardctl.inference.position import Position
@@ -124,7 +124,7 @@ class Session:
     def come_to_rest(self, ms: int) -> int:
         """The record ends at `ms`: what was seen is weighed, but no clock runs on. Gives the time after that."""
         if self.game:
-            self.game.note_unwatched(ms, ms + SETTLED_MS)
+            self.game.note_unwatched(ms + STABLE_MS, ms + SETTLED_MS)
         self.advance(ms + SETTLED_MS)
         return ms + SETTLED_MS
 
@@ -136,6 +136,9 @@ class Session:
             # No run of missed moves is likelier than a fresh set-up.
             game.read(reading._replace(after_gap=False) if starts and reading.after_gap else reading)
             if not starts or not self._is_reset(game, starts, reading):
+                return
+            if game.started and game.partner.binding and not game.ending:
+                game.start_again(reading, game.tracker.line)  # it goes on at the server, and must stay one game
                 return
             game.tracker.conclude()
             self._close(reading.ms)
@@ -154,7 +157,7 @@ class Session:
         if story.line.depth or not story.rewinding:
             return False  # the knights went home, or the first move is not yet made
         tip = story.rewinds[-1].tip
-        if tip.depth > FALSE_START_PLIES or endings.automatic_ending(tip):
+        if tip.depth > FALSE_START_PLIES or endings.automatic_ending(tip) or game.ending:
             return True
         game.start_again(reading, tip)
         return False
@@ -187,27 +190,26 @@ class Session:
     def _guide(self, after: Game | None) -> None:
         if self._debouncer:
             unfinished = self.placing.stale if self.placing else 0
-            self.placing = placing = self.ways.starts.placing(self.occupied, after)
+            self.placing = placing = Placing.begin(self.ways.starts, self.occupied, after)
             if placing:
                 placing.stale |= unfinished & placing.target.occupied
-                self.placing = None if self._is_placed(placing) else placing
-
-    def _is_placed(self, placing: Placing) -> bool:
-        wrong = self.ways.starts.nearest(self.occupied).occupied ^ self.occupied
-        return not (wrong | placing.stale) & ~self._learned.distrusted
+                self.placing = None if placing.is_done(self.occupied, self._learned.distrusted) else placing
 
     def _follow_placing(self, placing: Placing, ms: int) -> None:
-        placing.stale &= self.occupied
-        if self._is_placed(placing):
+        if placing.is_done(self.occupied, self._learned.distrusted):
             self._close(ms)
             self.placing = None
             self._open(ms)
-        elif (game := self.game) and not game.tracker.search.leader.disagreement(self.occupied):
-            # People may ignore the lights and play. Rearranging pieces can pass for a move or two, but no more.
-            line, chosen = game.tracker.line, game.starts[0].board == self.ways.starts.board
-            pawn_moved = line.position.board.pawns != game.starts[0].board.pawns
-            if line.depth >= (4 if not chosen else 1 if pawn_moved else 2):
-                self.placing = None
+        elif self.game and placing.is_ignored(self.game, self.occupied):
+            self.placing = None
+
+    def _confirm_placing(self, placing: Placing) -> None:
+        if self.game and placing.is_ignored(self.game, self.occupied, confirmed=True):
+            self.placing = None
+        elif self.ways.starts.nearest(self.occupied).occupied == self.occupied:
+            placing.stale = 0
+        else:
+            raise RefusedError("The pieces are not yet on the position's squares.")
 
     def _obey(self, command: commands.Entry, ms: int) -> None:
         game = self.game
@@ -229,10 +231,8 @@ class Session:
                 self.placing = None if game and game.started else self.placing
                 self._close(ms)
                 self.ways.part()
-            case commands.Confirm() if (
-                self.placing and self.ways.starts.nearest(self.occupied).occupied == self.occupied
-            ):
-                self.placing.stale = 0
+            case commands.Confirm() if self.placing:
+                self._confirm_placing(self.placing)
             case commands.Meet():
                 self._meet(command, ms)
             case commands.Served():
@@ -281,8 +281,8 @@ class Session:
         game = self.game
         if game:
             game.obey(news, ms)
-        self.ways.note(news)
-        if news.result and not (game and game.started and game.ending):
+        self.ways.note(news, checked=game is not None and game.partner.binding)
+        if news.result and not (game and game.tracker.line.depth and game.ending):
             self._close(ms)
             self.ways.part()
             self._guide(game)

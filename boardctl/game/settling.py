@@ -8,7 +8,6 @@ import chess
 
 from boardctl.game import commands, endings
 from boardctl.game.game import Game
-from boardctl.game.online import Online
 from boardctl.game.touch import KNOCK_MS
 from boardctl.inference.position import Step
 from boardctl.inference.search import REST_MS
@@ -17,7 +16,7 @@ from boardctl.inference.story import Ply, Sight
 
 HALF_CASTLING_DELAYS = 3
 """A move that may be the first half of castling waits so many times as long."""
-SIGNAL_MS = 3000
+SIGNAL_STANDS_MS = 3000
 _TAP_MS = 100
 
 
@@ -39,9 +38,9 @@ class Settler:
         """The latest line that was settled, even if the board has since left it."""
         self.question: Question | None = None
         self.due_ms: int | None = None
-        self._signal: object = game.signal
+        self._signalled = game.tracker.search.stop is not None  # one from before a restart has been acted on
 
-    def follow(self, ms: int) -> commands.GameCommand | None:
+    def follow(self, ms: int, *, asking: bool) -> commands.GameCommand | None:
         """Gives what the player has said with the pieces, if anything."""
         tracker, self.due_ms = self.game.tracker, None
         line, search = tracker.line, tracker.search
@@ -49,10 +48,17 @@ class Settler:
             self.question = None
         if search.stop:
             return self._read_signal(ms)
+        self._signalled = False
         if line is self.line:
             return None
-        if line.sight is Sight.SEEN and line.parent and line.before is not self.line and not self._rivals(line.before):
-            self.line = line.before  # it has been answered
+        answered = line.before
+        if (
+            self.game.partner.side is None
+            and line.sight is Sight.SEEN
+            and answered is not self.line
+            and not self._rivals(answered)
+        ):
+            self.line = answered  # two people need not wait for each other's moves to settle
         if search.leader.line is not line:
             return None
         if ms < (due_ms := self._still_enough_at(line)):
@@ -60,6 +66,9 @@ class Settler:
             return None
         if not (steps := self._possible_steps(line)):
             self.line, self.question = line, None
+            return None
+        if not asking:
+            self.question = None
             return None
         asked_ms = self.question.ms if self.question else ms
         promotion = all((step.origin, step.target) == (steps[0].origin, steps[0].target) for step in steps[1:])
@@ -92,7 +101,7 @@ class Settler:
         rivals = self._rivals(line)
         if rivals or not self._was_seen(line, step):
             return (step, *(rival for rival in rivals if rival and rival.legal))
-        if step.move.promotion and isinstance(partner, Online):
+        if step.move.promotion and partner.binding:
             return tuple(line.before.position.steps(step.origin, step.target))
         return ()
 
@@ -128,7 +137,7 @@ class Settler:
         named = [step for step in question.steps if taps[-1:] == [step.target]]
         if len(named) != 1 and len(taps) > 1 and taps[-1] == taps[-2]:
             named = list(question.steps[:1]) if position.mask(position.board.kings) >> taps[-1] & 1 else []
-        if len(named) != 1 or (named[0].move.promotion and isinstance(self.game.partner, Online)):
+        if len(named) != 1 or (named[0].move.promotion and self.game.partner.binding):
             return None
         self.question = None
         return commands.Correct(question.ply.depth, named[0].move.uci())
@@ -137,12 +146,12 @@ class Settler:
         """Online, the kings' signal resigns or offers a draw, once it has stood long enough to be meant."""
         game, search = self.game, self.game.tracker.search
         side, result = game.partner.side, search.stop and search.stop.result
-        if not isinstance(game.partner, Online) or side is None or not result or game.signal is self._signal:
+        if not game.partner.binding or side is None or not result or self._signalled:
             return None
-        if ms < search.sensors.last_ms + SIGNAL_MS:
-            self.due_ms = search.sensors.last_ms + SIGNAL_MS
+        if ms < search.sensors.last_ms + SIGNAL_STANDS_MS:
+            self.due_ms = search.sensors.last_ms + SIGNAL_STANDS_MS
             return None
-        self._signal = game.signal
+        self._signalled = True
         if result == endings.DRAW:
             return commands.OfferDraw()
         return commands.Resign("black" if side == chess.WHITE else "white") if result == endings.win(side) else None

@@ -6,21 +6,24 @@ from boardctl.errors import RefusedError
 from boardctl.game import commands, endings
 from boardctl.game.clock import Clock, Span
 from boardctl.game.endings import Ending
-from boardctl.game.online import Online
-from boardctl.game.partners import Partner, Study
+from boardctl.game.partners import Partner
 from boardctl.game.time_control import parse_control, pgn_tag
-from boardctl.inference.search import Search
-from boardctl.inference.story import Ply
+from boardctl.inference.story import Ply, Rewind
+from boardctl.inference.tracker import Tracker
 
 
 class Timing:
-    def __init__(self, choice: commands.SetClock, partner: Partner) -> None:
+    def __init__(self, choice: commands.SetClock, partner: Partner, unwatched: tuple[Span, ...] = ()) -> None:
         self.clock: Clock | None = None
         self.tags: dict[str, str] = {}
-        self.unwatched: tuple[Span, ...] = ()
+        self.unwatched = unwatched
+        self._line: Ply | None = None
+        self._rewinds: tuple[Rewind, ...] = ()
+        self._left_ms: dict[Ply, int] = {}
+        """When the pieces first went back from each line."""
         self._stopped_ms: int | None = None
-        self._mated: tuple[Ply | None, bool] = None, False
-        if choice.control and not isinstance(partner, Study | Online):
+        self._mated = False
+        if choice.control and not partner.fixed:
             periods = parse_control(choice.control)
             self.clock = Clock(periods, buttons=choice.buttons and partner.side is None, untimed=partner.side)
             self.tags = {"TimeControl": pgn_tag(periods)}
@@ -30,28 +33,44 @@ class Timing:
             raise RefusedError("This game has no clock of its own.")
         self.clock.obey(command, ms)
 
-    def follow(self, line: Ply, search: Search, ms: int, *, closed: bool) -> None:
-        """Nobody's flag falls after mate, or while the pieces are being put away."""
+    def follow(self, line: Ply, tracker: Tracker, ms: int, *, closed: bool) -> None:
+        """Nobody's flag falls after mate, or while the pieces are put away, and moving them back lifts none."""
         if self.clock is None:
             return
-        if not (search.stop or closed):
+        if not (tracker.search.stop or closed):
             self._stopped_ms = None
         elif self._stopped_ms is None:
             self._stopped_ms = ms
-        if self._mated[0] is not line:
-            self._mated = line, bool(line.depth and endings.automatic_ending(line))
-        over_ms = line.done_ms if self._mated[1] else self._stopped_ms
-        self.clock.follow(line, search.leader.rewinds, self.unwatched, ms, over_ms)
+        rewinds = tracker.search.leader.rewinds
+        if rewinds:
+            self._left_ms.setdefault(rewinds[-1].tip, ms)
+        if self._line and self.clock.flag and rewinds != self._rewinds:
+            line, rewinds = self._line, self._rewinds
+        if line is not self._line:
+            self._mated = bool(line.depth and endings.automatic_ending(line))
+        self._line, self._rewinds = line, rewinds
+        ends_ms = (
+            line.done_ms if self._mated else None,
+            self._stopped_ms,
+            self._left_ms.get(line) if line is not tracker.line else None,
+        )
+        self.clock.follow(
+            line, rewinds, self.unwatched, ms, min((at for at in ends_ms if at is not None), default=None)
+        )
 
-    def flagged_after(self, line: Ply) -> Ply | None:
+    @property
+    def flagged_after(self) -> Ply | None:
         """The last ply that was made in time."""
-        if not (self.clock and self.clock.flag):
-            return None
-        while line.parent and line.done_ms > self.clock.flag.turn_ms:
+        line, flag = self._line, self.clock and self.clock.flag
+        while flag and line and line.parent and line.done_ms > flag.turn_ms:
             line = line.parent
-        return line
+        return line if flag else None
 
-    def ending(self, line: Ply) -> Ending | None:
-        if not (self.clock and self.clock.flag and (ply := self.flagged_after(line))):
+    @property
+    def ending(self) -> Ending | None:
+        if not (self.clock and self.clock.flag and (ply := self.flagged_after)):
             return None
         return endings.forfeit(ply.position.board, self.clock.flag.side, "flag fall")
+
+    def times(self, line: Ply) -> tuple[int | None, ...]:
+        return self.clock.times()[: max(0, line.shared_depth(self._line))] if self.clock and self._line else ()

@@ -65,10 +65,13 @@ class Ways:
         self.online = meeting
         self._find_start()
 
-    def note(self, news: commands.Served) -> None:
+    def note(self, news: commands.Served, *, checked: bool) -> None:
         if self.online is None:
             raise RefusedError("No online game is being played.")
-        self.online = online.updated(self.online, news)
+        meeting = online.updated(self.online, news)
+        if not checked:
+            online.Online(meeting, 0)
+        self.online = meeting
 
     def part(self) -> None:
         self.online = None

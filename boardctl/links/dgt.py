@@ -40,12 +40,9 @@ def _look(controller: Controller) -> tuple[_Shown | None, _Shown | None]:
     """The end of the last game, and the game on the board."""
     game, last, settler = controller.session.game, controller.session.last_game, controller.settler
     ended = _shown(last, last.line) if last else None
-    if game is None or controller.session.placing:
+    if game is None or settler is None:
         return ended, None
-    if settler is None:
-        return ended, _shown(game, game.tracker.line)  # no client yet, and the first must find the board as it is
-    line = settler.line or (None if game.started else game.tracker.line)
-    return ended, _shown(game, line) if line else None
+    return ended, _shown(game, settler.line or game.tracker.line.before)
 
 
 def _pieces(shown: _Shown) -> dict[chess.Square, chess.Piece]:
@@ -71,6 +68,7 @@ class _Link:
         self._told: tuple[bool, chess.Move | None] = False, None
 
     async def follow_game(self) -> None:
+        await self._seat.change(lambda: setattr(self._seat.controller, "followed", True))
         watch = await self._seat.watch(_look)
         seen = watch.value
         ended, first = seen
@@ -121,7 +119,7 @@ class _Link:
 
     def _tell(self, connected: bool) -> None:
         def tell() -> None:
-            self._seat.controller.followed, self._seat.controller.suggested = told
+            self._seat.controller.awaited, self._seat.controller.suggested = told
 
         if (told := (connected, self._board.lit)) != self._told:
             self._told = told

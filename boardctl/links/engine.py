@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import random
 import shutil
-from contextlib import closing
+from contextlib import aclosing
 from typing import TYPE_CHECKING, NamedTuple
 
 from boardctl.config.links import EngineConfig
@@ -67,12 +67,12 @@ def _request(controller: Controller) -> _Request | None:
 
 
 async def run(seat: Seat, config: EngineConfig) -> None:
-    with closing(_Process(config)) as process:
+    async with aclosing(_Process(config)) as process:
 
         async def answer(request: _Request | None) -> None:
             if request is None:
                 await asyncio.sleep(_IDLE_S)
-                process.close()
+                await process.aclose()
                 return None
             topic = "hint" if request.hint else "partner"
             try:
@@ -93,10 +93,11 @@ class _Process:
         self._config = config
         self._running: tuple[asyncio.SubprocessTransport, UciProtocol] | None = None
 
-    def close(self) -> None:
-        if self._running:
-            self._running[0].close()
-        self._running = None
+    async def aclose(self) -> None:
+        running, self._running = self._running, None
+        if running:
+            running[0].close()
+            await asyncio.wait([running[1].returncode], timeout=1)
 
     async def reply(self, request: _Request) -> commands.Reply:
         from chess.engine import EngineError, EngineTerminatedError
@@ -110,7 +111,7 @@ class _Process:
             cause = "has stopped"
         except (EngineError, OSError) as error:
             cause = f"failed ({str(error)[:200]})"
-        self.close()
+        await self.aclose()
         raise BoardctlError(f"The engine {self._config.command} {cause}. It is started again; the game is kept.")
 
     async def _think(self, request: _Request) -> commands.Reply:
@@ -139,7 +140,7 @@ class _Process:
         from chess.engine import popen_uci
 
         if self._running is None or self._running[1].returncode.done():
-            self.close()
+            await self.aclose()
             command = self._config.command
             path = shutil.which(command) or shutil.which(command, path="/usr/games")
             if path is None:
@@ -151,6 +152,6 @@ class _Process:
             try:
                 await self._running[1].configure(self._config.options)
             except BaseException:
-                self.close()
+                await self.aclose()
                 raise
         return self._running[1]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import fcntl
 import os
 import termios
 import tty
@@ -20,6 +21,8 @@ class SerialPort:
         self._path = path
         self._terminal = ""
         self._descriptor: int | None = None
+        self._claim: int | None = None
+        self._claim_path = path.parent / f".{path.name}.lock"
         # A link to a pseudo-terminal is left over from a killed run, and may now lead to anyone's.
         left_over = path.is_symlink() and str(path.readlink()).startswith("/dev/pts/")
         if not left_over and os.path.lexists(path) and not path.is_char_device():
@@ -44,6 +47,11 @@ class SerialPort:
         with suppress(OSError):
             if self._terminal and str(self._path.readlink()) == self._terminal:
                 self._path.unlink()
+        if self._claim is not None:
+            with suppress(OSError):
+                self._claim_path.unlink()
+            os.close(self._claim)
+        self._claim = None
 
     async def read(self) -> bytes:
         """Empty if nobody is at the other end."""
@@ -88,6 +96,13 @@ class SerialPort:
         _set_9600_8n1(self._descriptor)
 
     def _make_terminal(self) -> None:
+        claim = os.open(self._claim_path, os.O_RDONLY | os.O_CREAT | os.O_NOFOLLOW, 0o644)
+        try:
+            fcntl.flock(claim, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            os.close(claim)
+            raise BoardctlError(f"Another boardctl has its DGT port at {self._path}; choose another path.") from None
+        self._claim = claim
         self._descriptor, other_end = os.openpty()
         try:
             os.set_blocking(self._descriptor, False)

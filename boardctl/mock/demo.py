@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from math import inf
 
 import chess
@@ -15,24 +13,19 @@ from chess import Square
 from boardctl.errors import RefusedError
 from boardctl.game import commands
 from boardctl.inference.position import Position
-from boardctl.inference.sensors import Reading, squares
-from boardctl.inference.story import Ply
+from boardctl.inference.sensors import squares
 from boardctl.live import Loop
 from boardctl.mock.board import MockBoard
-from boardctl.mock.guest import Guest
 from boardctl.mock.habits import Habits
 from boardctl.mock.hands import Hands
+from boardctl.mock.scripts import Action, Script
 from boardctl.notation import Game
-
-Action = tuple[int, Callable[[], object]]
 
 _THINK = (600, 3000)
 """Nobody wants to watch a simulation think."""
 _PUSH_ASIDE_MS = 60
 _SET_UP_SPEED = 30.0
-_HOLD_S = 0.001
 _MADE_UP_PLIES = 60
-_COPIED_TAGS = ("Event", "Site", "Date", "Round", "White", "Black")
 
 
 def _pieces_on(magnets: int, position: Position) -> dict[Square, chess.Piece]:
@@ -53,17 +46,16 @@ class DemoLoop(Loop):
         """What really stands on each sensor, which the controller never sees."""
         self.held: chess.Piece | None = None
         self.on_finished: Callable[[], None] = lambda: None
-        self.guest: Guest | None = None
-        self.gave_up = ""
-        """Why the hands could not go on."""
-        self._script: Iterator[Action] | None = None
+        self.script: Script | None = None
+        """The latest."""
+        self._actions: Iterator[Action] | None = None
         self._next: Action | None = None
         self._seed = seed
         self._set_speed(1.0)
 
     @property
     def playing(self) -> bool:
-        return self._script is not None
+        return self._actions is not None
 
     def now_ms(self) -> int:
         """Never past the hands' next action, so that they lose nothing however slow the machine is."""
@@ -114,144 +106,34 @@ class DemoLoop(Loop):
             raise RefusedError("An online game is being played.")
         if alone and self.controller.session.ways.partner != commands.TwoPlayers():
             self.board.say(commands.TwoPlayers())
-        self._start(self._games(self._hands(habits), games, tidy_up), speed)
+        self._start(self._new_script(habits, speed).games(games, tidy_up=tidy_up), speed)
 
     def play_on(self, habits: Habits, speed: float, moves: list[chess.Move] | None = None) -> None:
         """Sets up the game that is chosen, and plays it, with `moves` where they fit and made-up ones otherwise."""
         self._check_free()
-        self._start(self._chosen_game(self._hands(habits), moves or [chess.Move.null()] * _MADE_UP_PLIES), speed)
+        self._start(self._new_script(habits, speed).chosen_game(moves or [chess.Move.null()] * _MADE_UP_PLIES), speed)
 
     def set_up(self) -> None:
         self.stop_hands()
-        self._start(self._set_up(self._hands(Habits())), _SET_UP_SPEED)
+        self._start(self._new_script(Habits(), _SET_UP_SPEED).set_up(), _SET_UP_SPEED)
 
     def stop_hands(self) -> None:
         self.board.scan(self.now_ms())
-        self._script = self._next = None
+        self._actions = self._next = None
         self._set_speed(1.0)
         self._sense()
 
-    def _hands(self, habits: Habits) -> Hands:
+    def _new_script(self, habits: Habits, speed: float) -> Script:
         self.held, self._seed = None, self._seed + 1
         self._sense()
         brisk = replace(habits, think=min(habits.think, _THINK, key=lambda span: span[1]))
-        return Hands(brisk, self._seed, ms=self.now_ms(), pieces=self.pieces)
-
-    def _games(self, hands: Hands, games: list[Game], tidy_up: bool) -> Iterator[Action]:
-        first, done = self._broken_off_at(games)
-        for game in games[first:]:
-            moves = [move.move for move in game.moves]
-            if done:
-                hands.sit_down_at(self.board.game.tracker.line.position)
-                if done.position is not hands.position:
-                    hands.go_back_to(done.position)
-            else:
-                yield hands.ms, partial(self.board.say, commands.SetStart(game.start.fen(), game.start.chess960))
-                yield from self._set_up(hands)
-            plies, done = done.depth if done else 0, None
-            if self.controller.session.ways.partner != commands.TwoPlayers():
-                yield from self._with_partner(hands, moves)
-                continue
-            tags = {name: value[:255] for name in _COPIED_TAGS if (value := game.tags.get(name, "")).strip("?.")}
-            if not (plies or self.controller.agenda.pairings):
-                yield hands.ms, partial(self.board.say, commands.SetTags(dict.fromkeys(_COPIED_TAGS, "") | tags))
-            hands.play(moves[plies:])
-            # An ending that hangs on an underpromotion may not be one that the sensors can see.
-            plain = all(move.promotion in (None, chess.QUEEN) for move in moves)
-            if not plain or game.result != game.board().result():
-                hands.signal(game.result)
-            yield from self._actions(hands)
-        if tidy_up:
-            yield hands.ms, partial(self.board.say, commands.SetStart())
-            yield from self._set_up(hands)
-        yield hands.ms + 1000, lambda: None
-
-    def _broken_off_at(self, games: list[Game]) -> tuple[int, Ply | None]:
-        """Which of the games is unfinished on the board, and its last right ply: a kill can come in mid-move."""
-        session = self.controller.session
-        if (
-            not session.playing
-            or self.board.game.ending
-            or self.pieces != self.board.game.tracker.line.position.pieces()
-        ):
-            return 0, None
-        line = self.board.game.tracker.line
-        for ply in (line, line.before):
-            played = [earlier.move for earlier in ply.since()]
-            for index, game in enumerate(games):
-                same_start = game.start == line.back_to(0).position.board
-                named = game.tags.get("White", "?") == session.tags.get("White", "?") or len(games) == 1
-                unfinished = len(played) < len(game.moves) or game.result != "*"
-                if (
-                    played
-                    and same_start
-                    and named
-                    and unfinished
-                    and played == [move.move for move in game.moves[: ply.depth]]
-                ):
-                    return index, ply
-        return 0, None
-
-    def _chosen_game(self, hands: Hands, moves: list[chess.Move]) -> Iterator[Action]:
-        yield from self._set_up(hands)
-        if (game := self.controller.session.game) and game.partner.name:
-            yield from self._with_partner(hands, moves)
-        else:
-            hands.play(moves)
-            yield from self._actions(hands)
-        yield hands.ms + 1000, lambda: None
-
-    def _set_up(self, hands: Hands) -> Iterator[Action]:
-        yield hands.ms, lambda: None
-        hands.set_up(self.controller.session.ways.starts.board)
-        yield from self._actions(hands)
-        yield hands.ms + 100, self._finish_setting_up
-
-    def _finish_setting_up(self) -> None:
-        """No sensor shows that a game has ended where the next begins, or that pieces were swapped in place."""
-        session = self.controller.session
-        self.controller.tick(self.now_ms())
-        if session.playing:
-            self.board.say(commands.NewGame())
-        if session.placing:
-            with suppress(RefusedError):
-                self.board.say(commands.Confirm())
-
-    def _with_partner(self, hands: Hands, moves: list[chess.Move]) -> Iterator[Action]:
-        self.guest = guest = Guest(self.controller, hands, moves)
-        while guest.act() and not self.gave_up:
-            for ms, action in [*self._actions(hands), (hands.ms, lambda: None)]:
-                # Time is let pass in steps, so that the partner sees each move that settles on the way.
-                while (settler := self.controller.settler) and settler.due_ms and settler.due_ms < ms:
-                    yield settler.due_ms, partial(self.controller.tick, settler.due_ms)
-                    yield from self._hold_for(guest)
-                yield ms, partial(self.controller.tick, ms)
-                yield from self._hold_for(guest)
-                action()
-
-    def _hold_for(self, guest: Guest) -> Iterator[Action]:
-        """At full speed, time stands still while the partner thinks."""
-        while self._speed == inf and guest.kept_waiting and not self.gave_up:
-            if not self.controller.session.ways.online:
-                self.gave_up = self.controller.troubles.get("partner", "")
-            yield self.board.ms, partial(time.sleep, _HOLD_S)
-
-    def _actions(self, hands: Hands) -> list[Action]:
-        actions: list[Action] = [(ms, partial(self._stand, square, piece)) for ms, square, piece in hands.placements()]
-        actions += [(reading.ms, partial(self._perform, reading)) for reading in hands.readings()]
-        return sorted(actions, key=lambda action: action[0])
-
-    def _perform(self, reading: Reading) -> None:
-        self.board.perform([reading])
-
-    def _stand(self, square: Square, piece: chess.Piece | None) -> None:
-        self.pieces.pop(square, None)
-        if piece:
-            self.pieces[square] = piece
+        hands = Hands(brisk, self._seed, ms=self.now_ms(), pieces=self.pieces)
+        self.script = Script(self.board, hands, self.pieces, rushed=speed == inf)
+        return self.script
 
     def _start(self, script: Iterator[Action], speed: float) -> None:
         self.board.scan(self.now_ms())
-        self._script, self._next = script, next(script)
+        self._actions, self._next = script, next(script)
         self._set_speed(speed)
 
     def _check_free(self) -> None:
@@ -271,13 +153,13 @@ class DemoLoop(Loop):
 
     def _tick(self) -> None:
         ms = self.now_ms()
-        if not (self._script and self._next and self._next[0] <= ms):
+        if not (self._actions and self._next and self._next[0] <= ms):
             self.controller.tick(ms)
             return
         self._next[1]()
-        self._next = next(self._script, None)
+        self._next = next(self._actions, None)
         if self._next is None:
-            self._script = None
+            self._actions = None
             self.controller.tick(ms)
             self._set_speed(1.0)
             self.on_finished()

@@ -73,7 +73,7 @@ class Guest:
 
     def _answer(self, game: Game, question: Question) -> None:
         hands = self._hands
-        if hands.last_move.promotion and isinstance(game.partner, Online):
+        if hands.last_move.promotion and game.partner.binding:
             self.asked["promotion"] += 1
             hands.choose_promotion()
         else:

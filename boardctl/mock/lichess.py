@@ -255,6 +255,8 @@ class MockLichess:
             while (event := await _within(_KEEP_ALIVE_S, queue.get())) is not None:
                 if event or self._streams[queue] != "silent":
                     await response.write((json.dumps(event) if event else "").encode() + b"\n")
+        except ConnectionError:
+            pass  # the client has left
         finally:
             del self._streams[queue]
         return response

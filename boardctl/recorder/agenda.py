@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-import zlib
 
 import msgspec
 from msgspec.structs import replace
@@ -16,6 +15,8 @@ from boardctl.recorder.writer import Writer
 
 log = logging.getLogger(__name__)
 
+_PAIRING_TAGS = ("Round", "White", "Black", "WhiteElo", "BlackElo")
+
 
 class _Stored(msgspec.Struct, frozen=True):
     format: int = 1
@@ -25,8 +26,8 @@ class _Stored(msgspec.Struct, frozen=True):
     name: str = ""
     lichess: bool = False
     pairings: tuple[Tags, ...] = ()
-    loaded: int = 0
-    """A checksum of the pairings last read from a file."""
+    loaded: tuple[Tags, ...] = ()
+    """The pairings last read from a file."""
 
 
 class Agenda:
@@ -42,8 +43,9 @@ class Agenda:
             log.warning("Cannot read %s (%s); choose the way to play again.", self._path, error)
         stored = self._stored or _Stored()
         self.pairings, self.lichess, self._loaded = stored.pairings, stored.lichess, stored.loaded
-        self._applied: Tags = {}
-        self._taken = bool(session.game and session.game.started)
+        first = self.pairings[0] if self.pairings else {}
+        self._applied: Tags = first if first.items() <= session.tags.items() and not session.playing else {}
+        self._taken = session.playing
         """The session's names belong to a game that has begun, and are not to be touched until it closes."""
         self._last_game: Game | None = session.last_game
 
@@ -64,25 +66,38 @@ class Agenda:
         self.pairings = tuple(pairings)
 
     def load(self, pairings: list[Tags]) -> None:
-        """A restart with the same file must not bring back the pairings that have been played."""
-        if (checksum := zlib.crc32(msgspec.json.encode(pairings))) != self._loaded:
-            self.plan(pairings)
-            self._loaded = checksum
+        """The same file, even with later rows mended or added, must not bring back those that have been played."""
+        rows, old = tuple(pairings), self._loaded
+        if rows != old:
+            played = max(0, len(old) - len(self.pairings))
+            self.plan(pairings[played:] if rows[:played] == old[:played] else pairings)
+            self._loaded = rows
 
     def follow(self) -> commands.SetTags | None:
         """Saves what has changed, and gives the names for the next game if the session does not have them yet."""
         session, ways = self._session, self._session.ways
         if session.last_game is not self._last_game:
             self._last_game, self._taken, self._applied = session.last_game, False, {}
-        if session.playing and not self._taken:
-            self._taken = True
-            self.pairings = self.pairings[bool(self._applied) :]
+        if session.playing != self._taken:
+            self._taken = session.playing
+            # What looked like a first move can turn out to be none, and then the pairing is still to be played.
+            self.pairings = (
+                self.pairings[bool(self._applied) :]
+                if self._taken
+                else (*filter(None, [self._applied]), *self.pairings)
+            )
+        if not self._taken and self._applied and self.pairings[:1] == (self._applied,):
+            # Names that are changed for the next game are changed in its pairing, which outlasts a restart.
+            self._applied = {
+                name: session.tags[name] for name in (*self._applied, *_PAIRING_TAGS) if name in session.tags
+            }
+            self.pairings = (self._applied, *self.pairings[1:]) if self._applied else self.pairings[1:]
         self._save()
         two_players = ways.partner == commands.TwoPlayers() and not ways.online
         wanted = self.pairings[0] if self.pairings and two_players else {}
         if self._taken or wanted == self._applied:
             return None
-        withdrawn, self._applied = dict.fromkeys(self._applied, ""), wanted
+        withdrawn, self._applied = dict.fromkeys((*_PAIRING_TAGS, *self._applied), ""), wanted
         return commands.SetTags(withdrawn | wanted)
 
     def _save(self) -> None:

@@ -119,7 +119,9 @@ class Library:
         with self._lock:
             path, games = self.path(number), self.segments(number)
             if path.stem == self.folder.open_stem():
-                raise RefusedError(f"Game {number} is still on the board; change it there, or end it first.")
+                raise RefusedError(
+                    f"Game {number} is still on the board; to close it, set the pieces up or confirm on the page."
+                )
             for game in games:
                 pgn.set_tags(game, tags)
             if result:

@@ -76,7 +76,8 @@ class Recorder:
             self._finish(ms, date)
             session.finished.clear()
             self._begin(session)
-        self._save(ms, date)
+        if self._files.stem or session.playing:
+            self._save(ms, date)
 
     def claim_stem(self, date: datetime.date | None, board_name: str = "") -> str:
         self._number += 1

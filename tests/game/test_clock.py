@@ -169,3 +169,28 @@ def test_untidy_hands_are_charged_what_they_took(board, seed):
         true[ply % 2] += 5 - (done_ms - played.done_ms[max(0, ply - 1)]) / 1000
         assert clock == pytest.approx(true[ply % 2], abs=2)
     assert game.headers["TimeControl"] == "1800+5"
+
+
+@pytest.mark.parametrize("back", ["-f6 +g8", "-f6 +g8 1500 -c3 +b1"])
+def test_putting_the_pieces_away_lifts_no_flag(back):
+    script = timed("1").play("e4 e5 Nf3 Nc6 d3 d6 h3 h6 Nc3 Nf6").rest(70_000).do(back).reset()
+    assert (script.game.headers["Result"], clocks(script.game)[8]) == ("0-1", 46)
+
+
+def test_moves_that_were_only_tidied_away_keep_their_times():
+    script = timed("1").play("e4 e5 Nf3 Nc6 d3 d6 h3 h6 Nc3 Nf6").do("-f6 +g8 1500 -c3 +b1").reset()
+    assert (script.game.headers["Result"], clocks(script.game)[-2:]) == ("*", [46, 43])
+
+
+def test_a_false_start_resets_a_clock_with_buttons():
+    script = timed("5", buttons=True).play("e4").say(commands.PressClock("white")).do("-e4 +e2").rest(600_000)
+    assert (script.session.game.ending, left(script)) == (None, (300, 300))
+
+
+@pytest.mark.parametrize("ms", range(2490, 2520, 5))
+def test_an_open_journal_replays_to_the_second(board, tmp_path, ms):
+    board.say(commands.SetClock("5"))
+    board.play("e4")
+    board.wait(ms)
+    board.move("e7", "e5")
+    assert board.saved == replayed(tmp_path / "boardctl")

@@ -6,7 +6,7 @@ from boardctl.game.settings import Settings
 
 @pytest.fixture
 def followed(board):
-    board.controller.followed = True
+    board.controller.followed = board.controller.awaited = True
     return board
 
 
@@ -17,7 +17,7 @@ def settled(board):
 
 def test_a_move_settles_after_the_delay_which_can_be_changed(make_board):
     board = make_board(settings=Settings(settle_seconds=3))
-    board.controller.followed = True
+    board.controller.followed = board.controller.awaited = True
     board.lift("e2")
     board.drop("e3", ms=2900)
     assert (board.moves, settled(board)) == (["e3"], "")

@@ -163,10 +163,16 @@ def test_chess960_is_lit_again_unless_the_pieces_came_back_as_lit(board, by_the_
     for square in chess.SquareSet(board.electronics.magnets):
         board.lift(chess.square_name(square))
     assert board.lights == {"g1": "fill"}
-    if by_the_lights:
-        follow_the_lights(board)
-    else:
-        board.set_up()
-    board.wait(100)
-    board.wait(5000)
-    assert len(board.lights) == (0 if by_the_lights else 14)
+    for _ in range(2):  # the light for a saved game comes between
+        follow_the_lights(board) if by_the_lights else board.set_up()
+        board.wait(100)
+        board.wait(5000)
+    assert ("clear" in board.lights.values()) != by_the_lights
+
+
+def test_a_move_made_under_the_lights_is_saved_only_once_it_is_confirmed(board):
+    choose(board, "0")
+    board.move("d1", "c3")
+    assert board.saved == []
+    board.say(commands.Confirm())
+    assert sans(games_in(board.saved[0])[0]) == "Nc3"

@@ -15,7 +15,7 @@ from boardctl.links.collector import Address
 from boardctl.links.lichess import token
 from boardctl.mock.games import made_up_game
 from boardctl.mock.lichess import TOKEN
-from tests.support import BOARDCTL, FOOLS_MATE, games_in, sans, until
+from tests.support import BOARDCTL, FOOLS_MATE, boardctl, games_in, sans, until
 
 
 @pytest.fixture
@@ -133,3 +133,21 @@ def test_addresses(text, url, code):
 def test_what_is_no_address_is_refused():
     with pytest.raises(BoardctlError, match="not a board's address"):
         Address.parse("ftp://board")
+
+
+@pytest.mark.parametrize("plies", [3, 7, 9])
+def test_a_killed_demo_goes_on_with_its_games_and_pairings(start, tmp_path, plies):
+    (games := tmp_path / "games.pgn").write_text("1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0\n\n1. e4 c5 2. c3 d5 0-1")
+    (pairings := tmp_path / "pairings.csv").write_text("White,Black\nA,B\nC,D\n")
+    options = ["--pgn", games, "--pairings", pairings, "--data", tmp_path]
+
+    def saved():
+        return games_in("".join(path.read_text() for path in sorted(tmp_path.glob("games/*.pgn"))))
+
+    demo = start("demo", "--port", 0, "--speed", 20, *options)
+    until(lambda: sum(game.end().ply() for game in saved()) >= plies)
+    demo.kill()
+    demo.wait()
+    assert boardctl("demo", "--headless", "--speed", "max", *options).returncode == 0
+    found = [(game.headers["White"], game.end().ply(), game.headers["Result"]) for game in saved()]
+    assert found == [("A", 7, "1-0"), ("C", 4, "0-1")]

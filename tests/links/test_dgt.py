@@ -76,11 +76,11 @@ def connected(site):
     try:
         client = Client(descriptor)
         client.first = client.greet()
-        site.until(lambda board: board.controller.followed)
+        site.until(lambda board: board.controller.awaited)
         yield client
     finally:
         os.close(descriptor)
-    site.until(lambda board: not board.controller.followed)
+    site.until(lambda board: not board.controller.awaited)
 
 
 def after(moves):
@@ -136,6 +136,16 @@ def test_clients_may_come_go_stall_and_send_junk(site):
     assert site.board.controller.notices == []
 
 
+def test_a_client_that_comes_in_mid_slide_does_not_see_it(site):
+    with connected(site):
+        site.wait(3000)
+    site.on_board(lambda board: (board.lift("e2"), board.drop("e3")))
+    with connected(site) as client:
+        assert client.first == chess.STARTING_BOARD_FEN
+        site.on_board(lambda board: (board.lift("e3"), board.drop("e4", 2000)))
+        assert client.next_position() == after("e4")
+
+
 def test_a_real_device_is_served_at_9600(make_site):
     theirs, ours = os.openpty()
     try:
@@ -150,9 +160,11 @@ def test_a_real_device_is_served_at_9600(make_site):
 def test_the_path_replaces_only_a_left_over_link_and_is_removed(tmp_path):
     (path := tmp_path / "dgt").symlink_to("/dev/pts/9999")
     port = SerialPort(path)
+    with pytest.raises(BoardctlError, match="Another boardctl"):
+        SerialPort(path)
     assert path.is_char_device()
     port.close()
-    assert not path.is_symlink()
+    assert list(tmp_path.iterdir()) == []
     path.write_text("precious")
     with pytest.raises(BoardctlError, match="not a serial device"):
         SerialPort(path)

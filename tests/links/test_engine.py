@@ -103,7 +103,8 @@ def test_a_failing_engine_gives_a_message_and_loses_nothing(site, scripted, monk
     scripted.will("e7e5")
     monkeypatch.setattr(engine, "PATIENCE_S", 30)
     site.until(lambda board: board.lights == {"e7": "play", "e5": "fill"})
-    assert (site.board.moves, site.board.controller.notices) == (["e4"], [])
+    site.until(lambda board: not board.controller.notices)
+    assert site.board.moves == ["e4"]
 
 
 def test_with_no_engine_two_people_can_play_on(make_site):
@@ -162,7 +163,7 @@ def test_untidy_hands_play_stockfish(make_site, side, level, start):
     line, expected = site.board.game.line, site.board.game.partner.expected
     engines = [ply for ply in line.since() if ply.position.board.turn != (side == "white")]
     assert len(engines) > 1 and all(expected[ply.before.key] == ply.move for ply in engines)
-    assert all(site.loop.guest.meant[ply.depth - 1] == ply.move for ply in line.since() if ply not in engines)
+    assert all(site.loop.script.guest.meant[ply.depth - 1] == ply.move for ply in line.since() if ply not in engines)
     (game,) = games_in(site.get("/live.pgn"))
     assert game.headers[side.title()].startswith("Stockfish")
     assert [node.clock() is None for node in game.mainline()][:2] == [side == "white", side == "black"]

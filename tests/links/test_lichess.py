@@ -275,3 +275,78 @@ def test_the_token_file_is_its_owners_alone(tmp_path):
 def test_the_token_is_not_sent_in_the_clear():
     with pytest.raises(BoardctlError, match="https://"):
         config.parse(config.reference_text() + '[lichess]\nurl = "http://lichess.example"\n', "the config")
+
+
+def move_by_hand(site, *moves):
+    site.on_board(lambda board: [(board.wait(1500), board.move(move[:2], move[2:])) for move in moves])
+
+
+def test_a_nudge_to_the_opponents_piece_sends_nothing(site, lichess):
+    begin(site, lichess, replies="d5")
+    exchange(site, "e4")
+    play(site, "d5")
+    site.on_board(
+        lambda board: (board.lift("e4", 4000), board.move("h7", "h6"), board.move("h6", "h7"), board.wait(9000))
+    )
+    assert site.board.controller.settler.line.san == "d5"
+    site.on_board(lambda board: board.drop("e5", 3000))
+    until(lambda: sent(lichess) == ["e2e4", "e4e5"])
+
+
+@pytest.mark.parametrize("reset_first", [False, True])
+def test_a_short_game_is_one_file_and_the_next_game_another(site, lichess, reset_first):
+    begin(site, lichess)
+    exchange(site, "e4")
+    play(site, "e5")
+    move_by_hand(site, *["e5e7", "e4e2"] * reset_first)
+    lichess.do(lambda: lichess.finish("resign", chess.WHITE))
+    site.until(lambda board: "1-0" in board.saved[0])
+    move_by_hand(site, *["e5e7", "e4e2"] * (not reset_first))
+    site.play("d4 d5")
+    assert site.replays_as_saved()
+    games = games_in("".join(site.board.saved))
+    assert [(sans(game), game.headers["Result"]) for game in games] == [("e4 e5", "1-0"), ("d4 d5", "*")]
+
+
+def test_setting_up_the_pieces_leaves_a_game_whose_server_is_gone(site, lichess):
+    begin(site, lichess)
+    exchange(site, "e4")
+    play(site, "e5")
+    token.path_in(site.data).unlink()
+    lichess.do(lichess.end_streams)
+    site.until(lambda board: board.controller.notices)
+    site.set_up()
+    site.play("d4 d5")
+    assert [sans(game) for game in games_in("".join(site.on_board(lambda board: board.saved)))] == ["e4 e5", "d4 d5"]
+
+
+def test_an_impossible_move_from_the_server_is_only_reported(site, lichess):
+    site.play("e4 e5 Nf3")
+    begin(site, lichess, replies="")
+    lichess.do(lambda: lichess.update(moves="e2e5"))
+    site.until(lambda board: "e2e5 is not a legal move" in "".join(board.controller.notices))
+    site.set_up()
+    assert site.board.controller.session.game.line.depth == 0
+
+
+def test_a_result_outlasts_the_servers_memory(connect, lichess):
+    begin(site := connect(), lichess)
+    exchange(site, "e4")
+    lichess.do(lambda: lichess.finish("resign", chess.WHITE))
+    site.until(lambda board: board.result == "1-0")
+    lichess.do(lambda: (lichess.games.clear(), lichess.requests.clear()))
+    site = connect()
+    until(lambda: any("/game/stream/" in path for path in lichess.requests) and not status(site)["playing"])
+    assert site.board.result == "1-0"
+
+
+def test_a_draw_can_be_signalled_twice_in_one_position(site, lichess):
+    begin(site, lichess, replies="h6")
+    exchange(site, "a3")
+    play(site, "h6")
+    for count in (1, 2):
+        site.on_board(
+            lambda board: (board.wait(5000), board.move("e1", "e4"), board.move("e8", "e5"), board.wait(5000))
+        )
+        until(lambda count=count: sum(path.endswith("draw/yes") for path in lichess.requests) == count)
+        move_by_hand(site, "e4e1", "e5e8")

@@ -73,6 +73,15 @@ def test_the_same_file_is_not_loaded_twice(make_board):
     agenda = make_board().controller.agenda
     agenda.load(ROUNDS)
     assert agenda.pairings == (ROUNDS[1],)
+    agenda.load([ROUNDS[0], mended := ROUNDS[1] | {"Black": "Harrwitz"}])
+    assert agenda.pairings == (mended,)
+
+
+def test_a_name_changed_before_the_first_move_outlasts_a_restart(make_board):
+    plan(board := make_board(), ROUNDS)
+    board.say(commands.SetTags({"White": "Paulsen"}))
+    play_one(board := make_board())
+    assert tags(board, "Round", "White") == [("1", "Paulsen")]
 
 
 @pytest.mark.parametrize(
@@ -95,7 +104,7 @@ def test_pairings_as_spreadsheets_save_them(text):
         ("Morphy,Anderssen\n", "header row"),
         ("White,Black\nMorphy, Paul,Anderssen\n", "Line 2 .* more cells"),
         ("White,Black,WhiteElo\nMorphy, Paul,Anderssen\n", "'Anderssen' for a rating"),
-        ("Board,White,Black\n1,A,B\n", "boards 1, and this one is named '3'"),
+        ("Board,White,Black\n1,A,B\n", "boards '1', and this one is named '3'"),
     ],
 )
 def test_pairings_that_could_be_misread_are_refused(text, cause):
@@ -171,3 +180,16 @@ def test_what_release_0_1_stored_still_opens(tmp_path):
         assert board.saved[0] == stored[0]
         assert sans(games_in(board.saved[1])[0]) == "e4 e5 Nf3 d6 d4 exd4"
         assert replayed(data) == board.saved
+
+
+def test_a_first_move_that_was_none_uses_no_pairing(make_board):
+    plan(board := make_board(), ROUNDS)
+    board.lift("e2", 200)
+    board.drop("e4", 300)
+    board.lift("e4", 200)
+    board.drop("e2", 9000)
+    board = make_board()
+    assert list(board.controller.agenda.pairings) == ROUNDS
+    board.say(commands.SetEngine())
+    board.play("d4")
+    assert tags(board, "White", "WhiteElo") == [("?", None)]

@@ -46,7 +46,7 @@ def test_the_engine_a_hint_and_a_question(page, site):
     page.goto(site.url)
     press(page, "Hint")
     expect(page.locator("#prompt")).to_contain_text("Try the")
-    site.on_board(lambda board: (setattr(board.controller, "followed", True), board.lift("e4", 4000)))
+    site.on_board(lambda board: (vars(board.controller).update(followed=True, awaited=True), board.lift("e4", 4000)))
     expect(page.locator("#question")).to_contain_text("Which move did you play?")
     page.locator("#question").get_by_role("button", name="exf5").click()
     site.until(lambda board: board.moves[-1] == "exf5")

@@ -94,7 +94,6 @@ class GameFull(_Part, frozen=True, tag="gameFull"):
 
 class OpponentGone(_Part, frozen=True, tag="opponentGone"):
     gone: bool
-    claim_win_in_seconds: int | None = None
 
 
 class Outcome(_Part, frozen=True):

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from boardctl.controller import Controller
 from boardctl.game import commands, endings
-from boardctl.game.online import Online, Wish
+from boardctl.game.online import OPENING_PLIES, Online, Wish
 from boardctl.inference.story import Ply
 from boardctl.links.lichess import api as requests
 from boardctl.links.lichess.api import Api, LichessError
@@ -25,7 +25,6 @@ _REASONS = {
     "mate": "checkmate", "stalemate": "stalemate", "resign": "resignation", "outoftime": "flag fall",
     "timeout": "a player's leaving", "draw": "agreement or claim", "insufficientMaterialClaim": "insufficient material",
 }  # fmt: skip
-_ABORTABLE_PLIES = 2
 
 
 class Outbox(NamedTuple):
@@ -85,7 +84,7 @@ class OnlineGame:
 
     def _forget(self) -> None:
         """Lichess deletes games that were aborted."""
-        if (known := self._seat.controller.session.ways.online) and known.id == self.id:
+        if (known := self._seat.controller.session.ways.online) and known.id == self.id and not known.state.result:
             self._seat.controller.say(self._seat.loop.now_ms(), commands.Served(len(known.state.moves), result="*"))
 
     async def _listen(self, events: AsyncIterator[GameEvent]) -> None:
@@ -121,7 +120,7 @@ class OnlineGame:
             if outbox.game_id != self.id:
                 await self._take(state)  # it was dropped at the board, but it goes on
             elif wish := next((wish for wish in outbox.wishes if wish not in self._granted), None):
-                early = len(state.moves.split()) < _ABORTABLE_PLIES
+                early = len(state.moves.split()) < OPENING_PLIES
                 await self._ask("draw/yes" if wish.kind == "draw" else "abort" if early else "resign")
                 self._granted.add(wish)
             elif outbox.move and outbox.move.depth == len(state.moves.split()) + 1:
