@@ -74,13 +74,18 @@ def searching(folder: Path, games: int) -> float:
         return min(timed(partial(fetch, f"{url}api/games?q=P77")) for _ in range(10))
 
 
-def recording(folder: Path, plies: int) -> float:
-    """The writer's thread is held to the pace of a game, in which every move is saved."""
-    moves = " ".join(move.uci() for move in long_game(plies) if not (move.promotion and move.promotion != chess.QUEEN))
-    with MockBoard(folder) as board:
-        began = time.process_time()
-        board.play(moves)
-        return time.process_time() - began
+def recording(folder: Path, plies: int, games: int = 5) -> float:
+    """Every move is saved, as at the pace of a real game."""
+    seconds = 0.0
+    for number in range(games):
+        moves = long_game(plies)
+        while any(move.promotion not in (None, chess.QUEEN) for move in moves):
+            moves = long_game(plies)
+        with MockBoard(folder / str(number)) as board:
+            seconds -= time.process_time()
+            board.play(" ".join(move.uci() for move in moves))
+            seconds += time.process_time()
+    return seconds / games
 
 
 def resuming(folder: Path, plies: int) -> float:

@@ -79,9 +79,9 @@ class Hand:
         electronics.bus.on_transfer = lambda bits: (self._transfers.append(time.monotonic()), on_wire(bits))
         electronics.on_spi = lambda: self._frames.append(time.monotonic())
 
-    @property
-    def scan_gaps(self) -> list[float]:
-        return [later - first for first, later in pairwise(self._transfers[::TRANSFERS_A_SCAN])]
+    def scan_gaps(self, since: float) -> list[float]:
+        starts = [at for at in self._transfers[::TRANSFERS_A_SCAN] if at >= since]
+        return [later - first for first, later in pairwise(starts)]
 
     def lift(self, square: chess.Square, *, timed: bool = True) -> None:
         time.sleep(random.uniform(0.35, 0.45))
@@ -129,23 +129,22 @@ def under_load(turns: int = 12) -> None:
         fetch(url + "api/command", b'{"do": "set_clock", "control": "60"}')
         game = loop.controller.session.game
         with watched(url, VIEWERS, printing=True) as found:
-            hand, thinking_s, began = Hand(electronics, board), 0.0, time.monotonic()
+            hand, gaps = Hand(electronics, board), []
             while board.fullmove_number <= turns and not board.is_game_over():
-                move = min(board.legal_moves, key=lambda move: (move.from_square != board.king(True), random.random()))
-                for _ in range(8):
+                move = min(board.legal_moves, key=lambda move: (move.from_square == board.king(True), random.random()))
+                for _ in range(8 if move.from_square != board.king(True) else 0):  # taps on a king are a gesture
                     hand.lift(move.from_square)
                     hand.put_back()
                     time.sleep(0.1)
                 hand.play(move, timed=False)
-                thinking_s -= time.monotonic() + game.settings.settle_seconds
+                thinks_from = time.monotonic() + game.settings.settle_seconds
                 while (line := game.tracker.line).depth < board.ply() or line.key not in game.partner.expected:
                     time.sleep(0.05)
-                thinking_s += time.monotonic()
+                gaps += hand.scan_gaps(thinks_from)
                 hand.play(game.partner.expected[line.key], timed=False)
-            share = thinking_s / (time.monotonic() - began)
-    load = f"{VIEWERS} viewers, {found['pdfs']} PDFs made one after another, Stockfish thinking {share:.0%} of the time"
-    report(f"gap between scans; {load}", f"{spread(hand.scan_gaps)}, longest {max(hand.scan_gaps) * 1000:.0f} ms")
-    report("lift to hint bytes on the LED bus; the same load", spread(hand.to_light))
+    load = f"{VIEWERS} viewers and {found['pdfs']} PDFs made one after another"
+    report(f"gap between scans while Stockfish thinks; {load}", f"{spread(gaps)}, longest {max(gaps) * 1000:.0f} ms")
+    report("lift to hint bytes on the LED bus; the same viewers and PDFs", spread(hand.to_light))
 
 
 def bits_a_scan() -> None:

@@ -1,5 +1,6 @@
 """How games end, by articles 5 and 9 of the FIDE Laws."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import chess
@@ -20,6 +21,7 @@ def win(side: chess.Color) -> str:
     return "1-0" if side else "0-1"
 
 
+@lru_cache(maxsize=8)
 def automatic_ending(line: Ply) -> Ending | None:
     board = line.position.board
     if not any(board.generate_legal_moves()):

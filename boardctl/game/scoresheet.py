@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from itertools import pairwise
+from functools import lru_cache
+from itertools import chain, pairwise, repeat
+from typing import NamedTuple
 
 import chess
 from chess import Bitboard, scan_forward
 
-from boardctl.game.clock import time_outside
+from boardctl.game.clock import Span, time_outside
 from boardctl.game.record import Record
 from boardctl.inference.setup import describe_odd_setup
 from boardctl.inference.story import Ply, Sight
 
+CACHED_ENTRIES = 1024
+"""The whole sheet is laid out again after each move, and nearly all of it is as before."""
 
-@dataclass(slots=True)
-class Entry:
+
+class Entry(NamedTuple):
     """A move or, first in each segment, the position that it starts from."""
 
     ply: Ply
@@ -24,67 +27,76 @@ class Entry:
     """The time that the mover had left."""
     assumed: bool = False
     """The promotion piece is neither named nor proved."""
-    rivals: list[str] = field(default_factory=list)
+    rivals: tuple[str, ...] = ()
     """What may have been played instead, in SAN; `--` is no move, and `?` is not known."""
-    missed: list[str] = field(default_factory=list)
+    missed: tuple[str, ...] = ()
     """What may have been played after it, at the end."""
     breaks_off: bool = False
     """What came next on the board was not chess."""
-    notes: list[str] = field(default_factory=list)
-    variations: list[list[chess.Move]] = field(default_factory=list)
+    notes: tuple[str, ...] = ()
+    variations: tuple[tuple[chess.Move, ...], ...] = ()
     """Other lines that went on from here."""
 
     @property
     def uncertain(self) -> bool:
         return bool(self.rivals or self.missed or self.breaks_off)
 
+    def noting(self, note: str, *, doubtful: bool = False, breaks_off: bool = False) -> Entry:
+        rivals = self.rivals or ("?",) * doubtful
+        return self._replace(notes=(*self.notes, note), rivals=rivals, breaks_off=self.breaks_off or breaks_off)
+
 
 def segments(record: Record) -> list[list[Entry]]:
     """One for a legal game, and one more after each irregular move that was played on from."""
-    entries = [Entry(ply) for ply in (record.line.back_to(0), *record.line.since())]
-    for entry, clock_ms in zip(entries[1:], record.clocks, strict=False):
-        entry.clock_ms = clock_ms
+    plies = record.line.since()
+    entries = [Entry(record.line.back_to(0))]
+    entries += map(_timed, plies, chain(record.clocks, repeat(None)), repeat(record.unwatched))
+    unusual = [
+        ply
+        for ply in plies
+        if ply.sight is not Sight.SEEN or not ply.step or not ply.step.legal or ply.step.move.promotion
+    ]
     _add_doubts(record, entries)
     _add_variations(record, entries)
-    _add_notes(record, entries)
-    parts = [[entries[0]]]
-    for last, entry in pairwise(entries):
-        if entry.ply.irregular:
-            last.breaks_off = True
-            last.notes.append(_describe_irregular(entry.ply))
-            parts.append([entry])
-            continue
-        if entry.ply.depth > 1 and entry.ply.sight is not Sight.RECOVERED:
-            entry.seconds = time_outside(record.unwatched, last.ply.done_ms, entry.ply.done_ms) / 1000
-        elif entry.ply.depth == 1:
-            entry.seconds = 0.0  # the first move is what starts the game
-        parts[-1].append(entry)
-    for part in parts:
-        for index, entry in enumerate(part[1:], 1):
-            if (
-                entry.ply.move.promotion
-                and entry.ply.sight is not Sight.TOLD
-                and entry.ply.before.key not in record.named
-            ):
-                entry.assumed = _another_piece_fits(entry.ply, [later.ply.move for later in part[index + 1 :]])
-    return parts
+    _add_notes(record, entries, unusual)
+    bounds = [0, *(ply.depth for ply in unusual if ply.irregular), len(entries)]
+    for at in bounds[1:-1]:
+        entries[at - 1] = entries[at - 1].noting(_describe_irregular(entries[at].ply), breaks_off=True)
+    for ply in unusual:
+        if (
+            ply.move.promotion
+            and not ply.irregular
+            and ply.sight is not Sight.TOLD
+            and ply.before.key not in record.named
+        ):
+            later = plies[ply.depth : min(bound for bound in bounds if bound > ply.depth) - 1]
+            entries[ply.depth] = entries[ply.depth]._replace(assumed=_another_piece_fits(ply, later))
+    return [entries[first:last] for first, last in pairwise(bounds)]
 
 
 def square_names(squares: Bitboard) -> str:
     return ", ".join(chess.square_name(square) for square in scan_forward(squares))
 
 
+@lru_cache(CACHED_ENTRIES)
+def _timed(ply: Ply, clock_ms: int | None, unwatched: tuple[Span, ...]) -> Entry:
+    if ply.irregular:
+        return Entry(ply)
+    if ply.depth == 1:
+        return Entry(ply, 0.0, clock_ms)  # the first move is what starts the game
+    taken_ms = time_outside(unwatched, ply.before.done_ms, ply.done_ms)
+    return Entry(ply, None if ply.sight is Sight.RECOVERED else taken_ms / 1000, clock_ms)
+
+
 def _add_doubts(record: Record, entries: list[Entry]) -> None:
     for depth, key, rival in record.doubts:
         if depth >= len(entries) or entries[depth].ply.position.key != key:
             continue
-        name = entries[depth].ply.position.name(rival)
+        name, entry = entries[depth].ply.position.name(rival), entries[min(depth + 1, len(entries) - 1)]
         if depth + 1 == len(entries):
-            marks = entries[depth].missed if rival else []
-        else:
-            played = entries[depth + 1].ply.move
-            marks = entries[depth + 1].rivals if not rival or rival.move.uci()[:4] != played.uci()[:4] else []
-        marks[:] = sorted({*marks, name})
+            entries[depth] = entry._replace(missed=tuple(sorted({*entry.missed, name}))) if rival else entry
+        elif not rival or rival.move.uci()[:4] != entry.ply.move.uci()[:4]:
+            entries[depth + 1] = entry._replace(rivals=tuple(sorted({*entry.rivals, name})))
 
 
 def _add_variations(record: Record, entries: list[Entry]) -> None:
@@ -92,43 +104,41 @@ def _add_variations(record: Record, entries: list[Entry]) -> None:
         depth = record.line.shared_depth(tip)
         if depth < 0 and tip.back_to(0).position.board != entries[0].ply.position.board:
             continue
-        plies = tip.since(max(0, depth))
-        legal = next((index for index, ply in enumerate(plies) if ply.irregular), len(plies))
+        plies, entry = tip.since(max(0, depth)), entries[max(0, depth)]
+        plies = plies[: next((index for index, ply in enumerate(plies) if ply.irregular), None)]
         # A piece held for long can pass for an unseen move, and putting it back for a takeback.
-        if any(ply.sight is not Sight.NO_LANDING for ply in plies[:legal]):
-            entries[max(0, depth)].variations.append([ply.move for ply in plies[:legal]])
+        if any(ply.sight is not Sight.NO_LANDING for ply in plies):
+            entries[max(0, depth)] = entry._replace(variations=(*entry.variations, tuple(ply.move for ply in plies)))
 
 
-def _add_notes(record: Record, entries: list[Entry]) -> None:
-    first, last = entries[0], entries[-1]
-    if odd := describe_odd_setup(first.ply.position.board):
-        first.notes.append(odd)
-    for key, note in record.notes:
+def _add_notes(record: Record, entries: list[Entry], unusual: list[Ply]) -> None:
+    def note(depth: int, text: str, **marks: bool) -> None:
+        entries[depth] = entries[depth].noting(text, **marks)
+
+    if odd := describe_odd_setup(entries[0].ply.position.board):
+        note(0, odd)
+    for key, text in record.notes:
         if key[0] < len(entries) and entries[key[0]].ply.key == key:
-            entries[key[0]].notes.append(note)
-    for entry in entries:
-        if entry.ply.sight is Sight.RECOVERED:
-            entry.notes.append("Played while the board was not read.")
-        elif entry.ply.sight is Sight.NO_LIFT:
-            entry.rivals = entry.rivals or ["?"]
-            entry.notes.append("The piece was not seen to leave its square.")
-    position = last.ply.position
+            note(key[0], text)
+    for ply in unusual:
+        if ply.sight is Sight.RECOVERED:
+            note(ply.depth, "Played while the board was not read.")
+        elif ply.sight is Sight.NO_LIFT:
+            note(ply.depth, "The piece was not seen to leave its square.", doubtful=True)
+    position = record.line.position
     for depth, square in record.mysteries:
         if depth < len(entries):
-            entries[depth].rivals = entries[depth].rivals or ["?"]
-            entries[depth].notes.append(f"From here {square_names(position.mask(1 << square))} long read otherwise.")
+            note(depth, f"From here {square_names(position.mask(1 << square))} long read otherwise.", doubtful=True)
     if record.sighting is not None:
         seen = position.mask(record.sighting)
-        gone, new = position.board.occupied & ~seen, seen & ~position.board.occupied
-        last.breaks_off = True
-        last.notes.append(f"No move explains what was seen next: {square_names(gone) or 'nothing'} empty, "
-                          f"{square_names(new)} occupied.")  # fmt: skip
+        gone, new = square_names(position.board.occupied & ~seen), square_names(seen & ~position.board.occupied)
+        note(-1, f"No move explains what was seen next: {gone or 'nothing'} empty, {new} occupied.", breaks_off=True)
     if record.analysed:
-        last.notes.append("The pieces were then moved back; the game is kept as it was played.")
+        note(-1, "The pieces were then moved back; the game is kept as it was played.")
     if record.faulty:
-        last.notes.append(f"Check the sensor on {square_names(position.mask(record.faulty))}.")
+        note(-1, f"Check the sensor on {square_names(position.mask(record.faulty))}.")
     if record.ending:
-        last.notes.append(f"Ended by {record.ending.reason}{'' if record.closed else ', not yet confirmed'}.")
+        note(-1, f"Ended by {record.ending.reason}{'' if record.closed else ', not yet confirmed'}.")
 
 
 def _describe_irregular(ply: Ply) -> str:
@@ -143,11 +153,11 @@ def _describe_irregular(ply: Ply) -> str:
     )
 
 
-def _another_piece_fits(promotion: Ply, later: list[chess.Move]) -> bool:
+def _another_piece_fits(promotion: Ply, later: list[Ply]) -> bool:
     move = promotion.move
     for piece in {chess.QUEEN, chess.ROOK, chess.BISHOP, chess.KNIGHT} - {move.promotion}:
         board = promotion.before.position.board.copy(stack=False)
-        for next_move in (chess.Move(move.from_square, move.to_square, piece), *later):
+        for next_move in (chess.Move(move.from_square, move.to_square, piece), *(ply.move for ply in later)):
             if not board.is_legal(next_move):
                 break
             board.push(next_move)

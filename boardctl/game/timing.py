@@ -22,7 +22,6 @@ class Timing:
         self._left_ms: dict[Ply, int] = {}
         """When the pieces first went back from each line."""
         self._stopped_ms: int | None = None
-        self._mated = False
         if choice.control and not partner.fixed:
             periods = parse_control(choice.control)
             self.clock = Clock(periods, buttons=choice.buttons and partner.side is None, untimed=partner.side)
@@ -46,11 +45,9 @@ class Timing:
             self._left_ms.setdefault(rewinds[-1].tip, ms)
         if self._line and self.clock.flag and rewinds != self._rewinds:
             line, rewinds = self._line, self._rewinds
-        if line is not self._line:
-            self._mated = bool(line.depth and endings.automatic_ending(line))
         self._line, self._rewinds = line, rewinds
         ends_ms = (
-            line.done_ms if self._mated else None,
+            line.done_ms if line.depth and endings.automatic_ending(line) else None,
             self._stopped_ms,
             self._left_ms.get(line) if line is not tracker.line else None,
         )

@@ -102,23 +102,24 @@ def _pgn(game: Game) -> str:
     if game.start.chess960:
         tags.setdefault("Variant", "Chess960")
     escaped = ((name, value.replace("\\", "\\\\").replace('"', '\\"')) for name, value in tags.items())
-    movetext = [*_comments(game.comments), *_pgn_line(game.moves, game.start.ply()), game.result]
+    movetext = [*map(_comment, game.comments), *_pgn_line(game.moves, game.start.ply()), game.result]
     return "".join(f'[{name} "{value}"]\n' for name, value in escaped) + "\n" + _wrapped(movetext) + "\n"
 
 
 def _pgn_line(moves: list[Move], first_ply: int) -> Iterator[str]:
     interrupted = True
     for ply, move in enumerate(moves, first_ply):
-        yield from _comments(move.comments_before)
+        for comment in move.comments_before:
+            yield _comment(comment)
         yield f"{_label(ply)} {move.san}" if interrupted or ply % 2 == 0 else move.san
         interrupted = bool(move.comments or move.variations)
-        if interrupted or move.nags:
-            yield from (f"${nag}" for nag in move.nags)
-            yield from _comments(move.comments)
-            for variation in move.variations:
-                yield from ("(", *_pgn_line(variation, ply), ")")
+        for nag in move.nags:
+            yield f"${nag}"
+        for comment in move.comments:
+            yield _comment(comment)
+        for variation in move.variations:
+            yield from ("(", *_pgn_line(variation, ply), ")")
 
 
-def _comments(comments: tuple[str, ...]) -> Iterator[str]:
-    for comment in comments:
-        yield f"{{ {comment.replace('}', '')} }}"
+def _comment(comment: str) -> str:
+    return f"{{ {comment.replace('}', '')} }}"

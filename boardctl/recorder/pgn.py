@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
+from functools import lru_cache
 
 import chess
 
 from boardctl.game.record import Record
-from boardctl.game.scoresheet import Entry, segments
+from boardctl.game.scoresheet import CACHED_ENTRIES, Entry, segments
 from boardctl.notation import Game, Move, NotationError, read_games, write_game
 
 
@@ -50,10 +52,10 @@ def one_line(text: str) -> str:
 
 def _game(entries: list[Entry]) -> Game:
     first = entries[0]
-    moves = [Move(entry.ply.move, entry.ply.san, comments=_comment(entry)) for entry in entries[1:]]
+    moves = list(map(_move, entries[1:]))
     game = Game(first.ply.position.board.copy(), moves, comments=_comment(first))
     for index, entry in enumerate(entries):
-        for line in _longest(entry.variations):
+        for line in _longest(entry.variations) if entry.variations else ():
             board = entry.ply.position.board.copy()
             if not moves:
                 game.comments += (f"Taken back: {board.variation_san(line)}.",)
@@ -61,15 +63,20 @@ def _game(entries: list[Entry]) -> Game:
             variation = [Move(move, board.san_and_push(move)) for move in line]
             if index == len(moves):
                 # PGN has no variation without a move to vary, so the last move is repeated.
-                moves[-1].variations += ([Move(entry.ply.move, entry.ply.san), *variation],)
-            else:
-                moves[index].variations += (variation,)
+                variation.insert(0, Move(entry.ply.move, entry.ply.san))
+            varied = min(index, len(moves) - 1)
+            moves[varied] = replace(moves[varied], variations=(*moves[varied].variations, variation))
     return game
 
 
-def _longest(lines: list[list[chess.Move]]) -> list[tuple[chess.Move, ...]]:
+@lru_cache(CACHED_ENTRIES)
+def _move(entry: Entry) -> Move:
+    return Move(entry.ply.move, entry.ply.san, comments=_comment(entry))
+
+
+def _longest(lines: Iterable[tuple[chess.Move, ...]]) -> list[tuple[chess.Move, ...]]:
     """Each line once, and none that only begins another."""
-    distinct = dict.fromkeys(map(tuple, lines))
+    distinct = dict.fromkeys(lines)
     return [line for line in distinct if not any(other[: len(line)] == line != other for other in distinct)]
 
 
@@ -88,5 +95,5 @@ def _comment(entry: Entry) -> tuple[str, ...]:
         marks.append(f"[%assumed {chess.piece_symbol(entry.ply.move.promotion or chess.QUEEN).upper()}]")
     if entry.uncertain:
         following = ["next", *(entry.missed or ["?"])] if entry.missed or entry.breaks_off else []
-        marks.append(f"[%uncertain {' '.join(entry.rivals + following)}]")
+        marks.append(f"[%uncertain {' '.join([*entry.rivals, *following])}]")
     return (" ".join([*marks, *entry.notes]),) if marks or entry.notes else ()

@@ -26,6 +26,7 @@ _FONT_FOLDERS = (
 )
 _MARGIN, _GUTTER, _ROW, _ROWS, _NUMBER, _TIME = 14.0, 6.0, 5.3, 30, 8.0, 11.0
 _MOVES_TOP, _SQUARE = 48.0, 5.5
+_HEADER_SHARES = {"Event": 0.3, "Site": 0.22, "Date": 0.14, "TimeControl": 0.16, "Round": 0.09, "Board": 0.09}
 _CLOCK = re.compile(r"\[%(emt|clk) +(\d+):(\d+):(\d+)")
 _RESULTS = {"1-0": "1 – 0", "0-1": "0 – 1", "1/2-1/2": "½ – ½"}
 
@@ -121,8 +122,8 @@ class _Sheet:
         self._text(_MARGIN - 1, 11, width, "Scoresheet", 14, bold=True, height=8)
         self._text(_MARGIN, 13, width + 1, page, 8, align="R")
         x = _MARGIN
-        for name, share in (("Event", 0.42), ("Site", 0.3), ("Date", 0.18), ("Round", 0.1)):
-            self._field(x, 20, width * share, name, tags.get(name, ""))
+        for name, share in _HEADER_SHARES.items():
+            self._field(x, 20, width * share, name.replace("TimeControl", "Time control"), tags.get(name, ""))
             x += width * share
         for x, side in ((_MARGIN, "White"), (_MARGIN + width / 2, "Black")):
             self._field(x, 30, width * 0.4, side, tags.get(side, ""), bold=True)

@@ -10,7 +10,7 @@ import chess
 
 from boardctl.game import endings
 from boardctl.game.record import Record
-from boardctl.game.scoresheet import Entry, segments
+from boardctl.game.scoresheet import CACHED_ENTRIES, Entry, segments
 from boardctl.game.settings import Settings
 from boardctl.inference.story import Ply
 from boardctl.notation import Game, events, words
@@ -98,6 +98,7 @@ def _move(board: chess.Board, move: chess.Move, san: str) -> Json:
     return {"number": board.fullmove_number, "side": chess.COLOR_NAMES[bool(side)], "san": san, "uci": move.uci()}
 
 
+@lru_cache(2 * CACHED_ENTRIES)
 def _entry_view(entry: Entry, wording: Wording) -> Json:
     return _ply_view(entry.ply, wording) | {
         "seconds": entry.seconds,
@@ -110,7 +111,6 @@ def _entry_view(entry: Entry, wording: Wording) -> Json:
     }
 
 
-@lru_cache(maxsize=2048)
 def _ply_view(ply: Ply, wording: Wording) -> Json:
     board, move = ply.before.position.board.copy(), ply.move
     victim = board.piece_at(move.to_square)
