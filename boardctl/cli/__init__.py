@@ -1,5 +1,6 @@
 """The `boardctl` command. Only the chosen command's module is loaded: start-up is slow on a Pi Zero."""
 
+import io
 import sys
 from importlib import import_module
 
@@ -41,6 +42,8 @@ def boardctl() -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)  # games are UTF-8, whatever the locale
     try:
         boardctl(prog_name="boardctl")
     except BoardctlError as error:

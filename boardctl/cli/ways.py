@@ -16,6 +16,7 @@ from boardctl.controller import Controller
 from boardctl.errors import BoardctlError
 from boardctl.game import choosing, commands
 from boardctl.game.ways import Ways
+from boardctl.recorder.pgn import one_line
 
 F = TypeVar("F", bound=Callable[..., None])
 
@@ -99,4 +100,4 @@ class WayFlags:
             choices.append(commands.SetEngine(self.engine or last.side, self.level or last.level))
         for choice in choices:
             Ways().choose(choice, controller.session.settings)
-        return [*choices, *([] if self.name is None else [commands.SetTags({"Board": self.name[:255]})])]
+        return [*choices, *([] if self.name is None else [commands.SetTags({"Board": one_line(self.name)[:255]})])]

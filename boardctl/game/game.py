@@ -311,11 +311,12 @@ class Game:
         if not move:
             raise RefusedError(f"{text} is not one legal move at ply {number}.")
         was = line.back_to(number) if number <= line.depth else None
+        doubted = was is line and any(doubt.depth == number for doubt in self.tracker.search.doubts())
         self.tracker.correct(number - 1, move, ms)
         self._follow_tracker()
         now = self.tracker.line.back_to(number)
         self.health.mysteries = tuple(mystery for mystery in self.health.mysteries if mystery[0] != number)
-        if was is line and was.move == move and any(doubt.depth == number for doubt in self._doubts):
+        if doubted and line.move == move:
             self._dismissed.add(now.key)  # the scoresheet is right as it stands: no move is missing
         if self.settings.competition and (was is None or was.move != move):
             self._notes[now.key, f"Corrected from {now.before.position.name(was.step if was else None)}."] = None

@@ -6,6 +6,7 @@ import datetime
 import fcntl
 import os
 import re
+import unicodedata
 from pathlib import Path
 
 from boardctl.errors import BoardctlError
@@ -15,7 +16,9 @@ OPEN = ".open.journal"
 
 
 def stem_of(number: int, date: datetime.date | None, board_name: str) -> str:
-    name = "-".join(re.findall(r"[^\W_]+", board_name))[:40]
+    """In ASCII, which every file system and locale can hold."""
+    plain = unicodedata.normalize("NFKD", board_name).encode("ascii", "ignore").decode()
+    name = "-".join(re.findall(r"[A-Za-z0-9]+", plain))[:40]
     return f"{number:05}_{date or 'undated'}" + f"_{name}" * bool(name)
 
 

@@ -94,3 +94,9 @@ def test_a_long_game_runs_over_pages(tmp_path):
 def test_the_documented_api():
     outcome = doctest.testfile(str(ROOT / "docs/notation.md"), module_relative=False)
     assert (outcome.failed, outcome.attempted > 0) == (0, True)
+
+
+def test_the_output_is_utf_8_in_any_locale(tmp_path):
+    (path := tmp_path / "game.pgn").write_text('[White "Löwenthal"]\n\n1. Nf3 *', encoding="utf-8")
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert "Löwenthal" in boardctl("convert", path, env=ascii_only, encoding="utf-8").stdout

@@ -88,6 +88,12 @@ def test_a_move_that_may_be_missing_at_the_end_is_marked_on_the_last():
     assert script.say(Correct(3, "Nf3")).play("Nc6").sure_moves == "e4 e5 Nf3 Nc6"
 
 
+def test_saying_that_nothing_is_missing_holds_in_a_replay_too():
+    """A replay takes no record until its end."""
+    script = Script(dead="f3").play("e4 e5 Nf3").rest().say(Correct(2, "e5"))
+    assert script.sure_moves == "e4 e5"
+
+
 @pytest.mark.parametrize("correction", [Correct(1, "e5"), Correct(9, "e4"), Correct(1, "--"), Correct(1, "<b>")])
 def test_a_correction_that_makes_no_sense_changes_nothing(correction):
     script = Script().play("e4 e5")

@@ -118,7 +118,7 @@ def test_the_boards_name_lasts_and_stays_text_in_file_names(make_board, tmp_path
     play_one(board)
     play_one(board)
     assert board.saved[1].count('[Board "../Tisch \\"3\\".ö"]') == 1
-    assert [path.name[16:] for path in (tmp_path / "boardctl/games").iterdir()] == ["_Tisch-3-ö.pgn"] * 2
+    assert [path.name[16:] for path in (tmp_path / "boardctl/games").iterdir()] == ["_Tisch-3-o.pgn"] * 2
 
 
 def test_the_clock_and_the_partner_hold_through_a_restart(make_board):
