@@ -15,6 +15,7 @@ from boardctl.config import Config
 from boardctl.controller import Controller
 from boardctl.errors import BoardctlError
 from boardctl.game import choosing, commands
+from boardctl.game.pairings import pairings_from
 from boardctl.game.ways import Ways
 from boardctl.recorder.pgn import one_line
 
@@ -70,7 +71,7 @@ class WayFlags:
         """Everything is read first, so that a mistake in one flag changes nothing."""
         said, ways = self._commands(controller), controller.session.ways
         name = controller.session.tags.get("Board", "") if self.name is None else self.name
-        rows = self.pairings and choosing.pairings_from(files.read_text(self.pairings, files.MEGABYTE), name)
+        rows = self.pairings and pairings_from(files.read_text(self.pairings, files.MEGABYTE), name)
         for command in said:
             if command not in (ways.start, ways.clock, ways.partner):
                 controller.say(controller.ms, command)

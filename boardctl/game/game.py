@@ -14,6 +14,7 @@ from boardctl.game.clock import Face
 from boardctl.game.endings import Ending
 from boardctl.game.health import SensorHealth
 from boardctl.game.hints import Advice, Hints
+from boardctl.game.marks import Marks, sighting
 from boardctl.game.partners import Engine, Partner, Study
 from boardctl.game.record import Record
 from boardctl.game.settings import Settings
@@ -22,10 +23,9 @@ from boardctl.game.timing import Timing
 from boardctl.game.touch import RELEASE_MS, TouchJudge
 from boardctl.inference.gestures import Handling
 from boardctl.inference.position import Position
-from boardctl.inference.search import WAIT_MS
 from boardctl.inference.sensors import NEVER, Reading
 from boardctl.inference.setup import usual_instead
-from boardctl.inference.story import Doubt, Ply, PlyKey
+from boardctl.inference.story import Ply
 from boardctl.inference.tracker import Learned, Tracker
 from boardctl.notation.model import DRAW_OFFER
 
@@ -58,13 +58,10 @@ class Game:
         self._hints = Hints()
         self._void = False
         self._shown = self.tracker.line
-        self._dismissed: set[PlyKey] = set()
         self._signs = Signs(self.handling)
         self._declared: Ending | None = None
         self._false_starts: tuple[Ply, ...] = ()
-        self._notes: dict[tuple[PlyKey, str], None] = {}
-        self._doubts: frozenset[Doubt] = frozenset()
-        self._doubted_line: Ply | None = None
+        self._marks = Marks()
 
     @property
     def started(self) -> bool:
@@ -115,7 +112,7 @@ class Game:
 
     @property
     def draw_offered(self) -> bool:
-        return (self.line.key, DRAW_OFFER) in self._notes
+        return (self.line.key, DRAW_OFFER) in self._marks.notes
 
     def clock_face(self, ms: int) -> Face | None:
         return self.timing.clock.face(ms) if self.timing.clock else self.partner.face(ms)
@@ -207,7 +204,7 @@ class Game:
             case commands.Adjust():
                 self.touch.announce_adjustment(ms)
             case commands.OfferDraw():
-                self._notes[line.key, DRAW_OFFER] = None
+                self._marks.note(line, DRAW_OFFER)
             case commands.Resign(side):
                 self._declare(endings.forfeit(line.position.board, side == "white", "resignation"))
             case commands.AgreeDraw():
@@ -230,18 +227,14 @@ class Game:
 
     def record(self) -> Record:
         search, line = self.tracker.search, self.line
-        # A piece in the hand is not a doubt, so marks change only with the moves and at rest.
-        if search.due_ms is None or self.closed or (search.leader.line is self.tracker.line is not self._doubted_line):
-            self._doubts = frozenset(doubt for doubt in search.doubts() if doubt[:2] not in self._dismissed)
-            self._doubted_line = self.tracker.line
         on_board = line is self.tracker.line
-        notes, flagged = tuple(self._notes), self.timing.flagged_after
+        notes, flagged = tuple(self._marks.notes), self.timing.flagged_after
         record = Record(
             line=line,
             side_lines=(*self._false_starts, *(rewind.tip for rewind in search.leader.rewinds), self.tracker.line),
             analysed=not on_board,
-            doubts=self._doubts,
-            sighting=self._sighting() if on_board else None,
+            doubts=self._marks.doubts(self.tracker, closed=self.closed),
+            sighting=sighting(search) if on_board else None,
             notes=(*notes, (flagged.key, "The flag fell here.")) if flagged and flagged is not line else notes,
             faulty=self.health.faulty,
             mysteries=self.health.mysteries,
@@ -279,14 +272,6 @@ class Game:
         elif reply.hint:
             self._hints.answer(ply, reply.move)
 
-    def _sighting(self) -> Bitboard | None:
-        search = self.tracker.search
-        if search.stop:
-            return search.stop.sighting
-        occupied, leader = search.sensors.occupied, search.leader
-        out_of_place = search.sensors.changed_since(leader.lifted_ms, leader.disagreement(occupied) & occupied)
-        return occupied if out_of_place and search.still_ms >= WAIT_MS else None
-
     def _signalled(self, line: Ply) -> str | None:
         """Putting the kings back withdraws their signal, unless it was to analyse."""
         if not self.signal or self.signal.line.key != line.key:
@@ -317,9 +302,9 @@ class Game:
         now = self.tracker.line.back_to(number)
         self.health.mysteries = tuple(mystery for mystery in self.health.mysteries if mystery[0] != number)
         if doubted and line.move == move:
-            self._dismissed.add(now.key)  # the scoresheet is right as it stands: no move is missing
+            self._marks.dismiss(now)
         if self.settings.competition and (was is None or was.move != move):
-            self._notes[now.key, f"Corrected from {now.before.position.name(was.step if was else None)}."] = None
+            self._marks.note(now, f"Corrected from {now.before.position.name(was.step if was else None)}.")
 
     def _read_sign(self, square: chess.Square, ms: int) -> None:
         line = self.tracker.line
@@ -347,4 +332,4 @@ class Game:
             answered = line.before
             strict = self.settings.touch_move_for(not answered.position.board.turn) == "strict"
             if strict and (duty := self.touch.breach(answered)):
-                self._notes[answered.key, f"Touch-move: {duty.demand}."] = None
+                self._marks.note(answered, f"Touch-move: {duty.demand}.")

@@ -7,6 +7,7 @@ from collections import Counter
 import chess
 
 from boardctl.controller import Controller
+from boardctl.game import commands
 from boardctl.game.game import Game
 from boardctl.game.online import Online
 from boardctl.game.partners import Study
@@ -28,6 +29,7 @@ class Guest:
         self._controller, self._hands, self._moves = controller, hands, moves
         self._game = controller.session.game
         self._acted_ms = hands.ms
+        self._tapped_for: object = None
 
     @property
     def kept_waiting(self) -> bool:
@@ -78,5 +80,11 @@ class Guest:
             hands.choose_promotion()
         else:
             self.asked["nudge" if question.off_centre else "question"] += 1
-            hands.tap_last_move()
+            if self._tapped_for != question.ply.before.key:
+                hands.tap_last_move()
+            elif question.steps[0].move == hands.last_move:
+                hands.tap_a_king()
+            else:
+                self._controller.say(hands.ms, commands.Correct(question.ply.depth, hands.last_move.uci()))
+            self._tapped_for = question.ply.before.key
         hands.wait_until(hands.ms + round(1000 * game.settings.settle_seconds) + _LOOK_AGAIN_MS)

@@ -19,6 +19,7 @@ from boardctl.mock.motions import Motions
 from boardctl.mock.table import Placement
 
 _TIDYING_PACE = (120, 1200)
+_TAP = (150, 400)
 _ANSWER = (400, 2000)
 _HANDSHAKE = (2500, 20_000)
 
@@ -82,6 +83,12 @@ class Hands:
         self._motions.wait(_ANSWER)
         square = self._position.square(self.last_move.to_square)
         if square in self.pieces:
+            self._motions.carry(square, square)
+
+    def tap_a_king(self) -> None:
+        kings = self._position.mask(self._position.board.kings) & ~(self._table.dead | self._table.stuck)
+        for square in squares(kings)[:1] * 2:
+            self._motions.wait(_TAP)
             self._motions.carry(square, square)
 
     def choose_promotion(self) -> None:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import datetime
 import hashlib
 import secrets
+import stat
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -86,7 +87,9 @@ class Devices:
         return self._folder / f"{hashlib.sha256(secret.encode(errors='replace')).hexdigest()}.{suffix}"
 
     def _write(self, path: Path, value: msgspec.Struct) -> None:
-        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # The service's folder is shared with its group, and `sudo boardctl pair` must not lock the service out.
+        shared = self._folder.parent.exists() and self._folder.parent.stat().st_mode & stat.S_ISGID
+        self._folder.mkdir(mode=0o770 if shared else 0o700, parents=True, exist_ok=True)
         files.replace(path, msgspec.json.encode(value).decode())
 
 

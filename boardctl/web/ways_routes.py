@@ -13,6 +13,7 @@ from aiohttp import web
 from boardctl.errors import RefusedError
 from boardctl.game import choosing
 from boardctl.game.commands import Tags
+from boardctl.game.pairings import MAX_PAIRINGS
 from boardctl.links.lichess.lobby import Request
 from boardctl.web.access import for_any_player
 from boardctl.web.context import CONTEXT, json_response, read_json, read_upload, wording_of
@@ -54,7 +55,7 @@ async def choose_study(request: web.Request) -> web.Response:
 @routes.put("/api/pairings")
 async def plan_pairings(request: web.Request) -> web.Response:
     seat = request.app[CONTEXT].seat
-    pairings = await read_json(request, Annotated[list[Tags], msgspec.Meta(max_length=choosing.MAX_PAIRINGS)])
+    pairings = await read_json(request, Annotated[list[Tags], msgspec.Meta(max_length=MAX_PAIRINGS)])
     await seat.change(lambda: seat.controller.agenda.plan(pairings))
     return json_response()
 

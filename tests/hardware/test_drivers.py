@@ -10,6 +10,7 @@ from boardctl.hardware.board import open_hardware
 from boardctl.hardware.faults import HardwareError
 from boardctl.hardware.scanner import GAP_MS, Outage, Scan
 from boardctl.mock import emulate
+from tests.support import CONFIGS
 
 WITH_GPIO = config.reference_text() + "[buttons]\ndraw = 6\nwhite_resigns = 19\nconfirm = 13\n[buzzer]\npin = 12\n"
 
@@ -52,6 +53,11 @@ def test_colours_arrive_in_order_at_the_right_corners(rig):
     hardware.leds.show([(chess.A1, (1, 2, 3)), (chess.B1, (200, 100, 50))])
     lit = {index: colour for index, colour in enumerate(electronics.colours) if any(colour)}
     assert lit == {0: (1, 2, 3), 17: (1, 2, 3)} | dict.fromkeys([1, 2, 15, 16], (200, 100, 50))
+
+
+def test_an_ht16k33_is_dimmed(make_board):
+    board = make_board(config=config.load(CONFIGS["mcp23017-five"]))
+    assert board.electronics.display.dimming == 6  # the default brightness, 0.4, of 15
 
 
 def test_the_current_is_capped(rig):

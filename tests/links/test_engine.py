@@ -1,3 +1,4 @@
+import random
 import sys
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from boardctl.game.settings import Settings
 from boardctl.links import engine
 from boardctl.mock import KINDS
 from tests.support import boardctl, games_in, program, sans, until
+
+FORCED = "7k/6Q1/8/8/8/8/7P/4K3 b - - 0 1"
 
 
 class Scripted:
@@ -151,8 +154,9 @@ def test_stockfish_hints_at_the_piece_and_then_its_square(make_site):
     assert (site.say("hint"), site.board.lights) == (409, {})
 
 
-@pytest.mark.parametrize(("side", "level", "start"), [("white", 1, "usual"), ("black", 5, "usual"), ("black", 3, "77")])
-def test_untidy_hands_play_stockfish(make_site, side, level, start):
+@pytest.mark.parametrize(("side", "level", "start"), [("white", 1, "usual"), ("black", 2, "usual"), ("black", 3, "77")])
+def test_untidy_hands_play_stockfish(make_site, monkeypatch, side, level, start):
+    monkeypatch.setattr(engine, "random", random.Random(1))
     program("stockfish")
     site = make_site()
     site.say("set_engine", side=side, level=level)
@@ -167,6 +171,17 @@ def test_untidy_hands_play_stockfish(make_site, side, level, start):
     (game,) = games_in(site.get("/live.pgn"))
     assert game.headers[side.title()].startswith("Stockfish")
     assert [node.clock() is None for node in game.mainline()][:2] == [side == "white", side == "black"]
+
+
+@pytest.mark.parametrize("level", [4, 7])
+def test_the_higher_levels_answer_too(make_site, level):
+    program("stockfish")
+    site = make_site()
+    site.say("set_engine", level=level)
+    site.on_board(lambda board: (board.say(commands.SetStart(FORCED)), board.set_up(FORCED)))
+    site.say("confirm")
+    site.wait(3000)
+    site.until(lambda board: board.prompt.startswith("The engine plays 1... Kxg7"))
 
 
 def test_the_demo_takes_the_flags_and_reports_a_missing_engine(tmp_path):

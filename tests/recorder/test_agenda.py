@@ -8,7 +8,7 @@ import pytest
 from boardctl import dates
 from boardctl.errors import RefusedError
 from boardctl.game import commands
-from boardctl.game.choosing import pairings_from
+from boardctl.game.pairings import pairings_from
 from boardctl.mock import MockBoard
 from tests.support import games_in, replayed, sans
 

@@ -136,3 +136,10 @@ def test_in_a_competition_an_automatic_ending_is_reported_and_recording_goes_on(
     )
     site.play("e4")
     assert site.get("/api/state")["game"]["moves"][-1]["san"] == "e4"
+
+
+@pytest.mark.parametrize(("folder_mode", "group_may_enter"), [(0o755, False), (0o2770, True)])
+def test_only_the_services_group_shares_the_devices(tmp_path, folder_mode, group_may_enter):
+    tmp_path.chmod(folder_mode)
+    devices.Devices(tmp_path).new_code("player")
+    assert bool((tmp_path / "devices").stat().st_mode & 0o010) == group_may_enter

@@ -108,8 +108,8 @@ class OnlineGame:
             elif not meeting.state.result:
                 controller.say(self._seat.loop.now_ms(), meeting)
 
+        self._state = state  # first, or the sender could put back a game that has just ended
         await self._seat.do(tell)
-        self._state = state
         self._advanced.set()
 
     async def _send(self) -> None:
