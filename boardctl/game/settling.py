@@ -115,16 +115,21 @@ class Settler:
         sensors = self.game.tracker.search.sensors
         if line.sight is not Sight.SEEN or (line.position.occupied ^ sensors.occupied) & step.touched:
             return False
-        left_ms = sensors.emptied_ms[step.origin]
-        spells = self.game.handling.since(left_ms - KNOCK_MS)
-        return not any(
-            spell.lifted
-            and spell.square != step.origin
-            and spell.start_ms < left_ms + KNOCK_MS
+        took_ms = [sensors.emptied_ms[square] for square in (step.origin, *step.replaced)]
+        fallen = [
+            spell
+            for spell in self.game.handling.since(min(took_ms) - KNOCK_MS)
+            if spell.lifted
             and line.before.position.occupied >> spell.square & 1
             and spell.length(sensors.last_ms) > 2 * KNOCK_MS
-            and spell.start_ms < line.before.done_ms + 2 * KNOCK_MS
-            for spell in spells
+        ]
+        under_the_last_hand = took_ms[0] < line.before.done_ms + 2 * KNOCK_MS
+        return not any(
+            abs(spell.start_ms - ms) < KNOCK_MS
+            and spell.start_ms != ms
+            and (under_the_last_hand or not step.touched >> spell.square & 1)
+            for spell in fallen
+            for ms in took_ms
         )
 
     def _read_answer(self, question: Question, ms: int) -> commands.Correct | None:

@@ -100,3 +100,17 @@ def test_pieces_that_fall_together_are_not_a_capture(followed):
     assert "exd5" not in settled(followed)
     followed.drop("e4", ms=3000)
     assert settled(followed) == "e4 d5"
+
+
+def test_a_piece_felled_by_an_unseen_capture_is_not_its_victim(followed):
+    followed.play("d4 Nc6 Nf3 e6 Ne5")
+    followed.wait(2000)
+    followed.lift("c6", ms=700)
+    followed.lift("d4", ms=50)
+    followed.lift("e6", ms=2600)
+    followed.drop("d4", ms=3000)
+    followed.drop("e6", ms=3000)
+    assert settled(followed).endswith("Ne5") and followed.controller.settler.question
+    followed.lift("e5")
+    followed.drop("e5", ms=3000)
+    assert settled(followed).endswith("Nxe5")
