@@ -27,6 +27,8 @@ from boardctl.mock.games import made_up_game
 from boardctl.mock.lichess import TOKEN, MockLichess, mock_lichess
 from boardctl.recorder import trace
 
+STUCK_S = 120
+
 
 def rested_longer(journal: str, square: chess.Square, ply_ms: int, delay_ms: int) -> bool:
     """Whether, by the sensors alone, a piece that came to the square about then stayed for the delay."""
@@ -65,7 +67,7 @@ def play_one(loop: DemoLoop, lichess: MockLichess, moves: list[chess.Move], kind
     assert met.wait(30)
     habits = replace(KINDS[kind], takeback=0.0)
     loop.call(lambda: loop.play_on(habits, inf, moves)).result()
-    assert finished.wait(300), "the game is stuck"
+    assert finished.wait(STUCK_S), f"{game_id} is stuck: {loop.controller.scene.prompt} {loop.controller.notices}"
     loop.call(lambda: loop.controller.listeners.remove(note)).result()
     if lichess.game.status == "started":
         lichess.do(lambda: lichess.finish("draw"))

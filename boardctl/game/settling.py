@@ -9,6 +9,7 @@ import chess
 from boardctl.game import commands, endings
 from boardctl.game.game import Game
 from boardctl.game.touch import KNOCK_MS
+from boardctl.inference import costs
 from boardctl.inference.position import Step
 from boardctl.inference.search import REST_MS
 from boardctl.inference.sensors import squares
@@ -18,6 +19,9 @@ HALF_CASTLING_DELAYS = 3
 """A move that may be the first half of castling waits so many times as long."""
 SIGNAL_STANDS_MS = 3000
 _TAP_MS = 100
+_SURE = 5.0
+"""The margin, about 150 to 1, by which a capture must beat the same piece's others."""
+_LONG_GAP_MS = 3000
 
 
 class Question(NamedTuple):
@@ -98,7 +102,7 @@ class Settler:
         step, partner = line.step, self.game.partner
         if not step or line.sight is Sight.TOLD or line.before.key in partner.expected or partner.astray(line):
             return ()
-        rivals = self._rivals(line)
+        rivals = self._rivals(line) or self._other_captures(line, step)
         if rivals or not self._was_seen(line, step):
             return (step, *(rival for rival in rivals if rival and rival.legal))
         if step.move.promotion and partner.binding:
@@ -109,6 +113,18 @@ class Settler:
         doubts = self.game.tracker.search.doubts() if ply.step else frozenset()
         rivals = {doubt.rival and doubt.rival.move: doubt.rival for doubt in doubts if doubt[:2] == ply.before.key}
         return [rivals[move] for move in sorted(rivals, key=str) if move != ply.move]
+
+    def _other_captures(self, line: Ply, step: Step) -> list[Step | None]:
+        """The victim may only have been knocked, or off-centre, while the piece took another without a trace."""
+        search = self.game.tracker.search
+        gap_ms = search.sensors.filled_ms[step.target] - search.sensors.emptied_ms[step.target]
+        close_to = search.score + (costs.BEAM if gap_ms > _LONG_GAP_MS else _SURE)
+        lines = (story.line for story in search.stories if step.replaced and story.score < close_to)
+        others = (other.step for other in lines if other.step and other.before.key == line.before.key)
+        captures = {
+            other.target: other for other in others if other.legal and other.replaced and other.origin == step.origin
+        }
+        return [other for target, other in captures.items() if target != step.target]
 
     def _was_seen(self, line: Ply, step: Step) -> bool:
         """A piece that left no trace may still be in the hand, and one that fell with another was not moved."""

@@ -20,6 +20,7 @@ MAX_STEPS = 120
 MAX_DISAGREEMENT = 10
 """A board further than this from a story is not being played on."""
 _LEADING_STORIES = 3
+_STRAY_PLIES = 8
 _CACHE_SIZE = 400
 
 
@@ -95,7 +96,11 @@ class Extender:
 
     def _take_back(self, story: Story, last: Step, depth: int) -> None:
         base = story.line.before
-        step = last.undone(base.position, costs.FURTHER_TAKEBACK if story.rewinding else costs.TAKEBACK)
+        cost = costs.FURTHER_TAKEBACK if story.rewinding else costs.TAKEBACK
+        recent = story.line.since(story.line.depth - _STRAY_PLIES) if self._expected else ()
+        if any(self._expected.get(ply.before.key, ply.move) != ply.move for ply in recent):
+            cost = costs.AS_ASKED  # the lights show the way back
+        step = last.undone(base.position, cost)
         if sequel := follow(story, step, self._sensors, guessing=False):
             sequel.line, sequel.rewinds = base, story.rewinds_to(base, sequel.done_ms)
             sequel.captures, sequel.unseen = story.captures, story.unseen

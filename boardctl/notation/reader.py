@@ -33,12 +33,14 @@ class _Reading:
 
 def read_games(text: str, lang: str | None = None) -> list[Game]:
     """Raises `NotationError` at the first game that cannot be read."""
-    games = []
+    return list(iter_games(text, lang))
+
+
+def iter_games(text: str, lang: str | None = None) -> Iterator[Game]:
     for game in read_each(io.StringIO(text, newline=None), lang):
         if isinstance(game, NotationError):
             raise game
-        games.append(game)
-    return games
+        yield game
 
 
 def read_each(lines: Iterable[str], lang: str | None = None) -> Iterator[Game | NotationError]:

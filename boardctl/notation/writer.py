@@ -8,7 +8,7 @@ import chess
 
 from boardctl.notation import algebraic, descriptive, words
 from boardctl.notation.model import DRAW_OFFER, SUFFIXES, Game, Move, NotationError
-from boardctl.notation.reader import read_games
+from boardctl.notation.reader import iter_games
 from boardctl.notation.styles import LANGUAGES, STYLES, WHITE_FIGURINES
 
 WIDTH = 79
@@ -34,7 +34,7 @@ def check_style(style: str, lang: str | None) -> None:
 
 def convert(text: str, style: str = "pgn", lang: str | None = None) -> str:
     check_style(style, lang)
-    return "".join(write_game(game, style, lang) for game in read_games(text, lang))
+    return "".join(write_game(game, style, lang) for game in iter_games(text, lang))
 
 
 def write_move(board: chess.Board, move: chess.Move, san: str, style: str, lang: str | None = None) -> str:

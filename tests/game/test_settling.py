@@ -114,3 +114,13 @@ def test_a_piece_felled_by_an_unseen_capture_is_not_its_victim(followed):
     followed.lift("e5")
     followed.drop("e5", ms=3000)
     assert settled(followed).endswith("Nxe5")
+
+
+def test_a_piece_centred_after_an_unseen_capture_is_not_its_victim(followed):
+    followed.play("e4 d5 a3")
+    followed.lift("f7")
+    followed.drop("f5", ms=300)
+    followed.lift("f5", ms=4000)
+    followed.lift("e4", ms=600)
+    followed.drop("f5", ms=3000)
+    assert "exf5" not in settled(followed)

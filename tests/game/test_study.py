@@ -112,3 +112,12 @@ def test_after_a_line_of_ones_own_it_still_walks_back_and_saves_the_studied_game
     studying.say(commands.NewGame())
     (game,) = games_in(studying.saved[0])
     assert (sans(game), game.next().variations[1].san()) == ("e4 d5", "c5")
+
+
+def test_the_way_back_is_believed_at_once(studying):
+    studying.play("e4")
+    studying.move("c7", "c5")
+    studying.wait(9000)
+    studying.lift("c5")
+    studying.drop("c7", ms=20)
+    assert studying.moves == ["e4"]
