@@ -123,6 +123,14 @@ def in_a_new_folder(measure: Callable[[Path, int], float], size: int) -> float:
         return measure(Path(folder), size)
 
 
+def small_and_large(measure: Callable[[Path, int], float], size: int) -> tuple[float, float]:
+    """The other measures take their own best of several runs."""
+    pairs = [
+        [in_a_new_folder(measure, size * times) for times in (1, 10)] for _ in range(5 if measure is recording else 1)
+    ]
+    return min(small for small, _ in pairs), min(large for _, large in pairs)
+
+
 def main() -> None:
     import_s = command_seconds(sys.executable, "-c", "import chess.pgn", runs=10)
     print(f'| one game | time | against `python -c "import chess.pgn"`, {import_s:.3f} s |\n| --- | --- | --- |')
@@ -132,7 +140,7 @@ def main() -> None:
     print(f"| `boardctl scoresheet` | {in_a_new_folder(printing, 1):.2f} s | |")
     print("\n| what | size | time | ten times the size | ratio |\n| --- | --- | --- | --- | --- |")
     for figure, measure, size, unit in SCALED:
-        small_s, large_s = (in_a_new_folder(measure, size * times) for times in (1, 10))
+        small_s, large_s = small_and_large(measure, size)
         print(
             f"| {figure} | {size:,} {unit} | {small_s:.3f} s | {large_s:.3f} s | {large_s / small_s:.1f} |", flush=True
         )
