@@ -92,6 +92,11 @@ class Controller:
         return self._notices.current
 
     @property
+    def settled(self) -> bool:
+        """The line on the board may be acted on."""
+        return self.settler is not None and self.settler.line is self.settler.game.tracker.line
+
+    @property
     def due_ms(self) -> int:
         """When `tick` should next be called, unless something happens first."""
         active = self.scene.blinks or self.notices or self.ms - self._event_ms < _ACTIVE_MS

@@ -1,5 +1,6 @@
 """Reading the files that people save, and writing ours so that a power cut cannot tear them."""
 
+import fcntl
 import io
 import os
 import shutil
@@ -85,6 +86,16 @@ def replace(path: Path, text: str, *, private: bool = False) -> None:
         file.flush()
         os.fsync(file.fileno())
     rename(draft, path)
+
+
+def try_lock(descriptor: int) -> int | None:
+    """The descriptor, which holds the lock until it is closed; or None, having closed it, if another holds it."""
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        os.close(descriptor)
+        return None
+    return descriptor
 
 
 def rename(old: Path, new: Path) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
 from typing import Any, Generic, NoReturn, TypeVar
 
 from boardctl.controller import Controller
@@ -86,10 +87,8 @@ class Seat:
 
     async def offer(self, command: commands.Entry) -> None:
         """For a command that the game may have moved on from."""
-        try:
+        with suppress(RefusedError):
             await self.say(command)
-        except RefusedError:
-            return
 
     def change(self, action: Callable[[], object]) -> asyncio.Future[None]:
         """Changes what the controller shows or keeps. It need not be awaited."""

@@ -62,11 +62,7 @@ def _game_scene(session: Session, game: Game, ms: int, saved_ms: int, asides: As
         return replace(GuidedView(game, ms, asides).scene(), cues=paint(BB_CENTER, Cue.ACCEPTED))
     ending, position = game.ending, game.tracker.line.position
     final = game.signal.occupied if game.signal and search.stop and search.stop.result else position.occupied
-    flagged = game.timing.flagged_after
-    goes_on = (
-        line.key in game.partner.expected or (flagged and line.depth > flagged.depth + 1) or game.partner.astray(line)
-    )
-    if ending and (final ^ occupied).bit_count() <= _UNDISTURBED and (search.stop or not goes_on):
+    if ending and (final ^ occupied).bit_count() <= _UNDISTURBED and (search.stop or not _goes_on(game)):
         return _result(game, ending)
     if search.stop and search.stop.result and game.partner.binding and not ending:
         return Scene("Leave the kings there to resign or offer a draw, or put them back.", paint(BB_CENTER, Cue.ASK))
@@ -78,6 +74,13 @@ def _game_scene(session: Session, game: Game, ms: int, saved_ms: int, asides: As
     if search.stop and ms - session.changed_ms > SLEEP_MS:
         return Scene("Put the pieces back, or set them up for a new game.")
     return GuidedView(game, ms, asides).scene()
+
+
+def _goes_on(game: Game) -> bool:
+    """There is a result, but the lights are still wanted for moves."""
+    line, flagged = game.tracker.line, game.timing.flagged_after
+    played_on = flagged is not None and line.depth > flagged.depth + 1
+    return played_on or line.key in game.partner.expected or game.partner.astray(line) is not None
 
 
 def _between_games(session: Session, ms: int) -> Scene:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import chess
@@ -86,6 +86,7 @@ class Clock:
         self._marks: list[_Mark] = []
         self._states = [_State(0, (periods[0].ms, periods[0].ms))]
         """Before the first mark, and after each."""
+        self._times: tuple[int | None, ...] | None = None
         self._over_ms = _FOREVER
 
     def obey(self, command: commands.ClockCommand, ms: int) -> None:
@@ -129,7 +130,11 @@ class Clock:
 
     def times(self) -> tuple[int | None, ...]:
         """What each ply's mover had left. With buttons, that is at the press, or at the move if none followed."""
-        times: list[int | None] = []
+        if self._times is None:
+            self._times = tuple(self._work_out_times())
+        return self._times
+
+    def _work_out_times(self) -> Iterator[int | None]:
         for number, ply in enumerate(self._plies, 1):
             side = not ply.position.board.turn
             at = bisect_left(self._marks, (ply.done_ms - _EARLY_PRESS_MS * self.buttons,))
@@ -140,8 +145,7 @@ class Clock:
                 state = self._states[at + 1]
             else:
                 state = self._charged(self._states[bisect_left(self._marks, (ply.done_ms,))], ply.done_ms)
-            times.append(None if side == self._untimed else state.left_ms[side])
-        return tuple(times)
+            yield None if side == self._untimed else state.left_ms[side]
 
     def _resume(self, ms: int) -> None:
         self._pauses = [(first, min(last, ms)) for first, last in map(self._until_played_on, self._pauses)]
@@ -158,7 +162,7 @@ class Clock:
         kept = min(len(marks), len(self._marks)) if stills == self._stills else 0
         while marks[:kept] != self._marks[:kept]:
             kept -= 1
-        self._marks, self._stills = marks, stills
+        self._marks, self._stills, self._times = marks, stills, None
         del self._states[kept + 1 :]
         for mark in marks[kept:]:
             self._states.append(self._after(self._charged(self._states[-1], mark.ms), mark))

@@ -16,9 +16,8 @@ from yarl import URL
 from boardctl import files
 from boardctl.config import WebConfig
 from boardctl.errors import BoardctlError
-from boardctl.notation.tokens import read_tags
 from boardctl.recorder.library import Recent
-from boardctl.recorder.pgn import with_tags
+from boardctl.recorder.pgn import tags_in, with_tags
 
 log = logging.getLogger(__name__)
 
@@ -135,11 +134,12 @@ class Collector:
     async def _pair(self, session: aiohttp.ClientSession, board: Address) -> _Pairing:
         asked = {"code": board.code, "name": "boardctl collect", "collector": True}
         async with session.post(f"{board.url}/api/pair", json=asked, allow_redirects=False) as response:
-            if response.status != 200:
+            paired: _Paired | None = self._stored.pairings.get(board.url)
+            if response.status == 200:
+                paired = msgspec.json.decode(await response.read(), type=_Paired)
+            else:
                 # Trying on would lock everyone out of pairing with that board.
                 log.warning("%s refuses that code; `boardctl pair --role collector` there makes another.", board.url)
-                old = self._stored.pairings.get(board.url)
-            paired = msgspec.json.decode(await response.read(), type=_Paired) if response.status == 200 else old
         pairing = self._stored.pairings[board.url] = _Pairing(paired.token if paired else "", board.code)
         self._changed.set()
         return pairing
@@ -149,7 +149,7 @@ class Collector:
         for place, board in enumerate(self._boards, 1):
             recent = self._stored.round.boards.get(board.url)
             for number, text in sorted(recent.games.items()) if recent else ():
-                tags = {name: value for line in text.splitlines() for name, value in read_tags(line)[0]}
+                tags = tags_in(text)
                 missing = {"Board": str(place)} if "Board" not in tags else {}
                 missing |= {"Date": f"{self._today:%Y.%m.%d}"} if tags.get("Date") == _UNKNOWN_DATE else {}
                 if re.match(rf"{re.escape(self._number)}(\.|\Z)", tags.get("Round", "")) or not self._number:

@@ -54,13 +54,13 @@ class _Request(NamedTuple):
 
 
 def _request(controller: Controller) -> _Request | None:
-    game, settler = controller.session.game, controller.settler
+    game = controller.session.game
     if game is None:
         return None
     line, partner = game.tracker.line, game.partner
     if game.advice and not game.advice.move and not controller.session.ways.online:
         return _Request(line, _HINT, hint=True)
-    settled = settler is not None and settler.line is line and game.going_back_to is None
+    settled = controller.settled and game.going_back_to is None
     if isinstance(partner, Engine) and settled and partner.is_awaited(line) and not game.ending:
         return _Request(line, LEVELS[partner.level - 1], hint=False)
     return None

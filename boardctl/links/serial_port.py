@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import fcntl
 import os
 import termios
 import tty
 from contextlib import suppress
 from pathlib import Path
 
+from boardctl import files
 from boardctl.errors import BoardctlError
 
 _READ_BYTES = 256
@@ -96,13 +96,9 @@ class SerialPort:
         _set_9600_8n1(self._descriptor)
 
     def _make_terminal(self) -> None:
-        claim = os.open(self._claim_path, os.O_RDONLY | os.O_CREAT | os.O_NOFOLLOW, 0o644)
-        try:
-            fcntl.flock(claim, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            os.close(claim)
-            raise BoardctlError(f"Another boardctl has its DGT port at {self._path}; choose another path.") from None
-        self._claim = claim
+        self._claim = files.try_lock(os.open(self._claim_path, os.O_RDONLY | os.O_CREAT | os.O_NOFOLLOW, 0o644))
+        if self._claim is None:
+            raise BoardctlError(f"Another boardctl has its DGT port at {self._path}; choose another path.")
         self._descriptor, other_end = os.openpty()
         try:
             os.set_blocking(self._descriptor, False)

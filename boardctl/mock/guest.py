@@ -34,11 +34,10 @@ class Guest:
     @property
     def kept_waiting(self) -> bool:
         """The partner has a settled position to answer."""
-        game, settler = self._game, self._controller.settler
-        if game is None or settler is None or settler.line is not game.tracker.line or game.ending:
+        game = self._game
+        if game is None or game.closed or not self._controller.settled or game.ending:
             return False
-        partner, line = game.partner, game.tracker.line
-        return not (isinstance(partner, Online) and partner.state.result) and partner.is_awaited(line)
+        return not self._is_called_off() and game.partner.is_awaited(game.tracker.line)
 
     def act(self) -> bool:
         """Has the hands do the next thing, or let a moment pass. False when the game is over."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import chess
@@ -55,6 +55,12 @@ class Game:
         for move in self.moves[:plies]:
             board.push(move.move)
         return board
+
+
+def shared_length(ours: Sequence[object], theirs: Sequence[object]) -> int:
+    """How many first moves two lists have in common."""
+    differing = (at for at, (one, other) in enumerate(zip(ours, theirs, strict=False)) if one != other)
+    return next(differing, min(len(ours), len(theirs)))
 
 
 def move_label(board: chess.Board) -> str:

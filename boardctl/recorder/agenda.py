@@ -5,7 +5,6 @@ from __future__ import annotations
 import logging
 
 import msgspec
-from msgspec.structs import replace
 
 from boardctl.game import commands
 from boardctl.game.commands import Tags
@@ -102,8 +101,8 @@ class Agenda:
 
     def _save(self) -> None:
         ways = self._session.ways
-        now = replace(
-            _Stored(), start=ways.start, clock=ways.clock, partner=ways.partner, lichess=self.lichess,
+        now = _Stored(
+            start=ways.start, clock=ways.clock, partner=ways.partner, lichess=self.lichess,
             name=self._session.tags.get("Board", ""), pairings=self.pairings, loaded=self._loaded,
         )  # fmt: skip
         if now != (self._stored or _Stored()):

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import datetime
-import fcntl
 import os
 import re
 import unicodedata
 from pathlib import Path
 
+from boardctl import files
 from boardctl.errors import BoardctlError
 
 _STEM = re.compile(r"\d+(?=_)")
@@ -68,10 +68,4 @@ class DataFolder:
         return descriptor is None
 
     def _try_lock(self) -> int | None:
-        descriptor = os.open(self.path, os.O_RDONLY)
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            os.close(descriptor)
-            return None
-        return descriptor
+        return files.try_lock(os.open(self.path, os.O_RDONLY))

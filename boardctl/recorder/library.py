@@ -15,7 +15,6 @@ from boardctl import files
 from boardctl.errors import BoardctlError, RefusedError
 from boardctl.game.commands import check_tags
 from boardctl.notation import Game, read_games
-from boardctl.notation.tokens import read_tags
 from boardctl.recorder import pgn
 from boardctl.recorder.folder import OPEN, DataFolder, number_of
 
@@ -165,6 +164,6 @@ def _listing(path: Path, number: int) -> Listing:
         text = _read(path)
     except BoardctlError:
         text = ""  # still listed, and opening it gives the cause
-    headers = {name: value for line in text.splitlines() for name, value in read_tags(line)[0]}
+    headers = pgn.tags_in(text)
     date, white, black, event = (headers.get(name, "?") for name in ("Date", "White", "Black", "Event"))
     return Listing(number, date, white, black, event, headers.get("Result", "*"), text.count("[%uncertain"))

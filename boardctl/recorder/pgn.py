@@ -11,6 +11,7 @@ import chess
 from boardctl.game.record import Record
 from boardctl.game.scoresheet import CACHED_ENTRIES, Entry, segments
 from boardctl.notation import Game, Move, NotationError, read_games, write_game
+from boardctl.notation.tokens import read_tags
 
 
 def render(record: Record) -> str:
@@ -32,6 +33,11 @@ def games_of(record: Record) -> list[Game]:
 def set_tags(game: Game, tags: dict[str, str]) -> None:
     """An empty value removes a tag."""
     game.tags = {name: text for name, value in (game.tags | tags).items() if (text := one_line(value))}
+
+
+def tags_in(text: str) -> dict[str, str]:
+    """Without reading the moves. Of several segments, the last one's count."""
+    return {name: value for line in text.splitlines() for name, value in read_tags(line)[0]}
 
 
 def with_tags(text: str, tags: dict[str, str]) -> str:

@@ -19,31 +19,19 @@ H = TypeVar("H", bound=Handler)
 
 _OWNER = Device("", "this computer", "arbiter", "")
 _SPECTATOR = Device("", "a spectator", "spectator", "")
-_public: set[Handler] = set()
-_watching: set[Handler] = set()
-_collecting: set[Handler] = set()
-_harmless: set[Handler] = set()
 
 
-def public(handler: H) -> H:
-    _public.add(handler)
-    return handler
+class _Routes(set[Handler]):
+    """As a decorator, it takes the route in."""
+
+    def __call__(self, handler: H) -> H:
+        self.add(handler)
+        return handler
 
 
-def for_spectators(handler: H) -> H:
-    _watching.add(handler)
-    return handler
-
-
-def for_collectors(handler: H) -> H:
-    _collecting.add(handler)
-    return handler
-
-
-def for_any_player(handler: H) -> H:
-    """For a change that even a competition's players may make."""
-    _harmless.add(handler)
-    return handler
+public, for_spectators, for_collectors = _Routes(), _Routes(), _Routes()
+for_any_player = _Routes()
+"""Changes that even a competition's players may make."""
 
 
 def cookie_name(request: web.Request) -> str:
@@ -70,15 +58,15 @@ def may_change(request: web.Request, device: Device) -> bool:
 async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
     _check_host_and_origin(request, request.app[CONTEXT].config)
     route = request.match_info.handler
-    if route not in _public and not request.match_info.http_exception:
+    if route not in public and not request.match_info.http_exception:
         device = device_of(request)
         if device is None:
             raise ApiError(401, "Pair this device with the board first.")
-        if device.role == "spectator" and route not in _watching:
+        if device.role == "spectator" and route not in for_spectators:
             raise ApiError(403, "A spectator can only watch the game on the board.")
-        if device.role == "collector" and route not in _watching | _collecting:
+        if device.role == "collector" and route not in for_spectators | for_collectors:
             raise ApiError(403, "A collector can only read the round's games.")
-        if request.method not in ("GET", "HEAD") and route not in _harmless and not may_change(request, device):
+        if request.method not in ("GET", "HEAD") and route not in for_any_player and not may_change(request, device):
             raise ApiError(403, "In a competition, only the arbiter's device can change anything.")
     return await handler(request)
 

@@ -12,6 +12,7 @@ from msgspec import Struct
 from boardctl.links.lichess import api as requests
 from boardctl.links.lichess.api import Api
 from boardctl.notation import Game, Move, NotationError, read_games, write_game
+from boardctl.notation.model import shared_length
 
 PERIOD_S = 2.0
 """A move is pushed once it has stood from one look to the next."""
@@ -74,8 +75,7 @@ def _for_broadcast(text: str) -> Game | None:
 
 
 def _common(before: Game, now: Game) -> Game:
-    pairs = enumerate(zip(before.moves, now.moves, strict=False))
-    plies = next((at for at, (old, new) in pairs if old.move != new.move), min(len(before.moves), len(now.moves)))
+    plies = shared_length([move.move for move in before.moves], [move.move for move in now.moves])
     whole = plies == len(now.moves) and before.result == now.result
     return now if whole else replace(now, moves=now.moves[:plies], result="*")
 

@@ -17,6 +17,7 @@ from boardctl.inference.story import Ply
 from boardctl.links.lichess import api as requests
 from boardctl.links.lichess.api import Api, LichessError
 from boardctl.links.lichess.events import GameEvent, GameFull, GameState, OpponentGone, Player
+from boardctl.notation.model import shared_length
 from boardctl.seat import Seat, Watch, first_of
 
 _GOING_ON = ("created", "started")
@@ -36,11 +37,11 @@ class Outbox(NamedTuple):
 
 
 def look(controller: Controller) -> Outbox:
-    meeting, game, settler = controller.session.ways.online, controller.session.game, controller.settler
+    meeting, game = controller.session.ways.online, controller.session.game
     if meeting is None or game is None or not isinstance(game.partner, Online):
         return Outbox(meeting.id if meeting else None)
     line = game.tracker.line
-    settled = settler is not None and settler.line is line and game.partner.unsent(line)
+    settled = controller.settled and game.partner.unsent(line)
     return Outbox(meeting.id, line if settled else None, game.partner.wishes)
 
 
@@ -182,6 +183,5 @@ def _served(state: GameState, opponent: commands.Side, timed: bool) -> commands.
 
 def _news(old: commands.Served, new: commands.Served) -> commands.Served:
     """The journal gets each move once."""
-    differs = (at for at, (was, now) in enumerate(zip(old.moves, new.moves, strict=False)) if was != now)
-    kept = next(differs, min(len(old.moves), len(new.moves)))
+    kept = shared_length(old.moves, new.moves)
     return replace(new, kept=kept, moves=new.moves[kept:])
